@@ -1,5 +1,6 @@
-"""Every feature once, at three sizes, to find slow corners: `python -m benchmarks.sweep [api] [cli] [browser]`."""
+"""Every feature once, at three sizes, to find slow corners: `python -m benchmarks.sweep [api] [cli]`."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -11,31 +12,26 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from playwright.sync_api import sync_playwright
 
 import mds_core as mds
 from benchmarks.timing import heading, row, seconds
+from mds_core.cli import OUTPUTS
 from mds_core.settings import METHODS, METRICS, STANDARDIZATIONS
 from mds_core.sharing.files import pack, unpack
-from mds_core.warming import warm_up
-from tests.driving import CHROMIUM, FLAGS, Visitor, serving
 
 SIZES = (20, 2000, 200_000)
+FILES = ("data.csv", "semicolons.csv", "data.parquet", "data.xlsx")
 Features = Iterator[tuple[str, Callable[[], object]]]
-# `Visitor.settle` waits this long to see that nothing more happens.
-QUIET = 0.8
 
 
 def write_files(folder: Path, size: int) -> None:
     """Skewed, correlated amounts with many zeros: unlike the data of the other benchmarks."""
     rng = np.random.default_rng(size)
-    amounts = np.exp(rng.normal(size=(size, 4)) @ rng.normal(size=(4, 12)) / 2 + rng.normal(size=(size, 12)) / 3).round(
-        2
-    )
+    logs = rng.normal(size=(size, 4)) @ rng.normal(size=(4, 12)) / 2 + rng.normal(size=(size, 12)) / 3
+    amounts = np.exp(logs).round(2)
     amounts[:, 2:] *= amounts[:, 2:] > 0.6
-    table = pd.DataFrame(
-        amounts, pd.Index([f"case {n}" for n in range(size)], name="case"), [f"v{n}" for n in range(12)]
-    )
+    labels = pd.Index([f"case {number}" for number in range(size)], name="case")
+    table = pd.DataFrame(amounts, labels, [f"v{number}" for number in range(12)])
     table = table.assign(group=rng.choice(["north", "south", "east"], size))
     table.to_csv(folder / "data.csv")
     table.to_csv(folder / "semicolons.csv", sep=";", decimal=",", encoding="utf-16")
@@ -44,7 +40,8 @@ def write_files(folder: Path, size: int) -> None:
 
 
 def api(folder: Path) -> Features:
-    for name in ("data.csv", "semicolons.csv", "data.parquet", "data.xlsx"):
+    mds.warm_up()
+    for name in FILES:
         yield f"read {name}", partial(mds.read, folder / name)
     data = mds.read(folder / "data.csv")
     for setting, names in (("standardize", STANDARDIZATIONS), ("metric", METRICS), ("method", METHODS)):
@@ -60,6 +57,7 @@ def api(folder: Path) -> Features:
     for function in (mds.verdict, mds.stress_by_dimensions, mds.misfit, mds.neighbourhoods, mds.fit_vectors):
         yield function.__name__, partial(function, result)
     yield "neighbours_of", partial(mds.neighbours_of, result, "case 7")
+    yield "contrast", partial(mds.contrast, result, list(result.labels[::3]))
     yield "permanova", partial(mds.permanova, result, "group")
     yield "clusters", partial(mds.clusters, result, 4)
     yield "compare", partial(mds.compare, result, other)
@@ -73,58 +71,50 @@ def api(folder: Path) -> Features:
 
 
 def cli(folder: Path) -> Features:
-    runs = [
-        ["data.csv"],
-        ["data.xlsx"],
-        ["data.parquet"],
-        ["data.csv", "--metric=braycurtis"],
-        ["data.csv", "--method=ordinal"],
+    # `pip install` leaves bytecode beside the libraries, but not every installer does: keep some here.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder.parent / "bytecode")}
+
+    def analyze(line: str, **variables: str) -> None:
+        command = [sys.executable, "-m", "mds_core.cli", "analyze", *line.split()]
+        subprocess.run(command, cwd=folder, env=environment | variables, check=True, capture_output=True)
+
+    if not (folder.parent / "bytecode").exists():
+        mds.warm_up()
+        analyze("data.xlsx --method ratio -o out.html -o out.xlsx")
+        analyze("data.csv")
+    lines = [
+        *FILES,
+        *(f"data.csv --metric {name}" for name in METRICS if name != "euclidean"),
+        *(f"data.csv --method {name}" for name in METHODS if name != "classical"),
+        *(f"data.csv -o out{ending}" for ending in OUTPUTS),
+        "out.mds",
+        "data.csv --method ordinal -o out.html",
     ]
-    for arguments in [*runs, *(["data.csv", "-o", f"out.{kind}"] for kind in ("xlsx", "html", "mds"))]:
-        command = [sys.executable, "-m", "mds_core.cli", "analyze", *arguments]
-        yield " ".join(arguments), partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)
+    for line in lines:
+        yield f"`{line}`", partial(analyze, line)
+    yield (
+        "`--method ordinal`, with nothing compiled yet",
+        partial(analyze, "data.csv --method ordinal", NUMBA_CACHE_DIR=str(folder / "kernels")),
+    )
 
 
-def browser(folder: Path) -> Features:
-    with serving() as url, sync_playwright() as playwright:
-        visitor = Visitor(playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS), url)
-        visitor.page.wait_for_timeout(5000)
-        yield "upload data.xlsx", partial(visitor.upload, folder / "data.xlsx")
-        yield "upload data.csv", partial(visitor.upload, folder / "data.csv")
-        yield "recolour", partial(visitor.choose, "view_color", "group")
-        yield "3D", partial(visitor.click, "3D")
-        yield "2D", partial(visitor.click, "2D")
-        yield "Manhattan", partial(visitor.choose, "metric", "Manhattan")
-        for page in ("Data", "Steps", "Explain", "Compare", "Fit"):
-            yield f"page {page}", partial(visitor.go_to, page)
-        for part in ("How many dimensions", "Shepard diagram", "Neighbours"):
-            yield part, partial(visitor.click, part)
-        visitor.go_to("Map")
-        yield "ordinal", partial(visitor.choose, "method", "Non-metric")
-        yield "Export dialog", partial(visitor.click, "Export")
+def _seconds(work: Callable[[], object]) -> str:
+    start = time.perf_counter()
+    work()
+    return seconds(time.perf_counter() - start)
 
 
 def main(interfaces: list[str]) -> None:
-    warm_up()
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(size)) for size in SIZES]
         for folder, size in zip(folders, SIZES, strict=True):
             folder.mkdir()
             write_files(folder, size)
-        for features in (api, cli, browser):
-            if interfaces and features.__name__ not in interfaces:
-                continue
-            timings: dict[str, list[str]] = {}
-            for folder in folders:
-                for name, work in features(folder):
-                    start = time.perf_counter()
-                    work()
-                    timings.setdefault(name, []).append(
-                        seconds(time.perf_counter() - start - QUIET * (features is browser))
-                    )
-            heading(features.__name__, *(f"{size:,} rows" for size in SIZES))
-            for name, found in timings.items():
-                row(name, *found)
+        for features in (api, cli):
+            if not interfaces or features.__name__ in interfaces:
+                heading(features.__name__, *(f"{size:,} rows" for size in SIZES))
+                for at_each_size in zip(*map(features, folders), strict=True):
+                    row(at_each_size[0][0], *(_seconds(work) for _, work in at_each_size))
 
 
 if __name__ == "__main__":
