@@ -92,6 +92,15 @@ def test_a_result_goes_with_what_it_was_made_from():
     assert cache.used < 61 * MB
 
 
+def test_a_large_result_makes_room_before_older_small_ones():
+    cache = Cache(100 * MB)
+    small = cache.request("a", "fit", ("small",), lambda progress: "a map of ten objects")
+    for name in ("large", "larger"):
+        finished(small)
+        finished(cache.request("b", "data", (name,), megabytes(60)))
+    assert cache.request("a", "fit", ("small",), Held()) is small
+
+
 def test_memory_comes_back_when_visitors_leave():
     cache = Cache(100 * MB)
     cache.hold_uploads("a", 40 * MB)

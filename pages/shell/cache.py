@@ -15,10 +15,9 @@ import pandas as pd
 
 from mds_core.errors import InputError
 from mds_core.parallel import CORES, Progress
-from pages.shell.memory import give_memory_back_soon
+from pages.shell.memory import MB, give_memory_back_soon
 
 Key = tuple[Hashable, ...]
-MB = 2**20
 # Work that needs less than this never waits.
 LIGHT = 16 * MB
 LONG_JOBS = max(2, CORES // 2)
@@ -190,14 +189,14 @@ class Cache:
         return self._make_room(need, job) or all(other.is_queued for other in self._active)
 
     def _make_room(self, need: int, job: Job) -> bool:
-        """Evict the least recently used results, but none that work in hand stands on."""
+        """Evict results, but none that work in hand stands on: large before small, and then the least recently used."""
         excess, in_use = self.used + need - self.budget, [other.key for other in (job, *self._active)]
         if excess <= 0:
             return True
         idle = [other for other in self._jobs.values() if not any(_under(key, other.key) for key in in_use)]
         if need and sum(other.nbytes for other in idle) < excess:
             return False
-        for oldest in idle:
+        for oldest in sorted(idle, key=lambda other: other.nbytes < MB):
             if excess <= 0:
                 break
             for other in [other for other in self._jobs.values() if _under(other.key, oldest.key)]:

@@ -23,12 +23,14 @@ from mds_core.reading import Peek, peek, read, read_annotations
 from mds_core.sharing.files import unpack
 from mds_core.space import Space, measure
 from pages.shell import costs
-from pages.shell.cache import MB, Cache, Cancelled, Cost, Key, weight
+from pages.shell.cache import Cache, Cancelled, Cost, Key, weight
+from pages.shell.memory import MB, limit_allocator_slack
 from pages.shell.state import Inputs, Session, Upload, session
 
 # What Python, the libraries and the allocator's slack take before any data.
-FIXED_MB = 700
+FIXED_MB = 600
 CACHE = Cache(max(int(os.environ.get("MDS_MEMORY_MB") or 4096) - FIXED_MB, 100) * MB)
+limit_allocator_slack()
 
 _progress_slot: ContextVar[DeltaGenerator] = ContextVar("progress_slot")
 
