@@ -269,9 +269,7 @@ def _fit_landmarks(space: Space, settings: Settings, limit: int, progress: Progr
         return fitted
     method = str(settings.method)
     anchors, place = landmarks.placer(space, rows, fitted.points, method, settings.correction, fitted.constant)
-    points = landmarks.place_rows(
-        len(space), len(anchors), lambda block: space.between(block, anchors), place, progress
-    )
+    points = landmarks.place_rows(len(space), len(anchors), space.to_anchors(anchors), place, progress)
     points[rows] = fitted.points
     if (lost := np.isnan(points[:, 0])).any():
         raise InputError(

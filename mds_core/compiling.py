@@ -1,4 +1,4 @@
-"""How kernels are compiled. Importing this module imports numba, which the classical path must not."""
+"""How kernels are compiled. Importing this module imports numba, which takes a while: do so only where it pays."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -6,18 +6,18 @@ from typing import Any, TypeVar, cast
 import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_ARITHMETIC: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
     """Kernels allocate nothing, so they need no reference counts, which would cost more than a short row does."""
-    options = {
-        "nogil": True,
-        "fastmath": {"reassoc", "contract", "nsz", "arcp"},
-        "error_model": "numpy",
-        "no_cfunc_wrapper": True,
-        "_nrt": False,
-    }
+    options = {**_ARITHMETIC, "nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # No folder can hold the cache.
         return cast(Function, numba.njit(**options)(function))
+
+
+def callable_in_kernels(function: Callable[..., Any]) -> None:
+    """The function stays plain Python to other callers."""
+    numba.extending.register_jitable(**_ARITHMETIC)(function)

@@ -1,5 +1,9 @@
 """Distances in bulk: between the rows of a table, on every core, and from similarities."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
 
 from mds_core.arrays import Floats
@@ -7,26 +11,39 @@ from mds_core.errors import InputError
 from mds_core.metrics import Ruler
 from mds_core.parallel import Progress, on_every_core, silent, spans
 
-# A tile of distances stays in a core's cache while its columns are summed.
-TILE = 224
+# A tile of distances, and the rows that it comes from, stay in a core's cache while the columns are summed.
+TILE, TILE_CELLS, ROW_CELLS = 224, 2**17, 2**15
 MOST_PATTERNS = 10_000
 
 
 def between(ruler: Ruler, a: Floats, b: Floats) -> Floats:
     """The distances from each row of `a` to each row of `b`."""
+    width = min(len(b), max(TILE, ROW_CELLS // b.shape[1]))
+    tiles = list(product(spans(len(a), TILE_CELLS // max(width, 1)), spans(len(b), width)))
+
+    def measure(rows: slice, columns: slice) -> Floats:
+        return ruler(np.ascontiguousarray(a[rows]), np.ascontiguousarray(b[columns]))
+
+    if len(tiles) == 1:
+        return measure(*tiles[0])
     distances = np.empty((len(a), len(b)))
-    width = max(min(len(b), TILE**2 // max(min(len(a), TILE), 1)), 1)
 
     def fill(tile: tuple[slice, slice]) -> None:
-        distances[tile] = ruler(np.ascontiguousarray(a[tile[0]]), np.ascontiguousarray(b[tile[1]]))
+        distances[tile] = measure(*tile)
 
-    on_every_core(fill, [(r, c) for r in spans(len(a), TILE**2 // width) for c in spans(len(b), width)])
+    on_every_core(fill, tiles)
     return distances
+
+
+def to_anchors(ruler: Ruler, rows: Floats, anchors: Floats) -> Callable[[slice], Floats]:
+    """From a block of `rows` to its distances, for a job that will take every block."""
+    ruler = replace(ruler, pairs=len(rows) * len(anchors))
+    return lambda block: between(ruler, rows[block], anchors)
 
 
 def pairwise(ruler: Ruler, values: Floats, progress: Progress = silent) -> Floats:
     """The square matrix of the distances among the rows, exactly symmetric."""
-    values = np.ascontiguousarray(values)
+    ruler, values = replace(ruler, pairs=len(values) ** 2 // 2), np.ascontiguousarray(values)
     distances = np.empty((len(values), len(values)))
     strips = spans(len(values), TILE)
 

@@ -4,16 +4,19 @@ A gap is NaN, and each pair uses the columns that both rows have. As in R's `dis
 count of columns, while maxima, ratios and means are not. A pair with no column in common is NaN.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
+from mds_core import columnwise
 from mds_core.arrays import Flags, Floats
+from mds_core.columnwise import ABSOLUTE, CUBE, LARGEST, RELATIVE, SQUARE, UNEQUAL
+from mds_core.parallel import spans
 
-# Set by `warm_up`. Until then SciPy does the work, so that no classical map waits for a compiler.
-compiled_power_sum: Callable[[Floats, Floats, int], Floats] | None = None
+# The most multiplications that OpenBLAS leaves to the calling thread.
+ONE_THREAD = 2**18
+_POWERS = {1.0: ABSOLUTE, 2.0: SQUARE, 3.0: CUBE}
 
 
 @dataclass(frozen=True)
@@ -24,49 +27,53 @@ class Ruler:
     power: float
     numeric: int
     """How many of the columns hold numbers. The rest, which come last, hold codes for categories."""
+    pairs: int = 0
+    """How many it is about to measure in all, if they are many. That may change its speed, but not its answers."""
 
     def __call__(self, a: Floats, b: Floats) -> Floats:
         function: Callable[[Floats, Floats, Ruler], Floats] = globals()[self.metric]
         with np.errstate(invalid="ignore", divide="ignore"):
             return function(a, b, self)
 
+    def total(self, kind: int, a: Floats, b: Floats) -> Floats:
+        return columnwise.total(kind, a, b, self.pairs)
+
 
 def euclidean(a: Floats, b: Floats, ruler: Ruler) -> Floats:
-    squares = _power_sum(a, b, 2)
-    return np.sqrt(_scaled_up(squares, a, b), out=squares)
+    squares = _scaled_up(ruler.total(SQUARE, a, b), a, b)
+    return np.sqrt(squares, out=squares)
 
 
 def manhattan(a: Floats, b: Floats, ruler: Ruler) -> Floats:
-    return _scaled_up(_power_sum(a, b, 1), a, b)
+    return _scaled_up(ruler.total(ABSOLUTE, a, b), a, b)
 
 
 def minkowski(a: Floats, b: Floats, ruler: Ruler) -> Floats:
-    total = _scaled_up(_power_sum(a, b, ruler.power), a, b)
-    return np.asarray(np.cbrt(total) if ruler.power == 3 else total ** (1 / ruler.power))
+    if ruler.power in _POWERS:
+        total = ruler.total(_POWERS[ruler.power], a, b)
+    else:
+        total = np.zeros((len(a), len(b)))
+        for x, y in zip(a.T, b.T.copy(), strict=True):
+            total += np.fmax(np.abs(x[:, None] - y) ** ruler.power, 0)
+    total = _scaled_up(total, a, b)
+    return np.cbrt(total, out=total) if ruler.power == 3 else np.power(total, 1 / ruler.power, out=total)
 
 
 def chebyshev(a: Floats, b: Floats, ruler: Ruler) -> Floats:
-    if not _gappy(a, b).any():
-        return cdist(a, b, "chebyshev")
-    largest = np.full((len(a), len(b)), np.nan)
-    for difference in _differences(a, b):
-        np.fmax(largest, np.abs(difference, out=difference), out=largest)
-    return largest
+    return _unless_disjoint(ruler.total(LARGEST, a, b), a, b)
 
 
 def canberra(a: Floats, b: Floats, ruler: Ruler) -> Floats:
     """As in R, a column in which both rows are zero counts as a gap."""
-    gappy = _gappy(a, b)
-    total = cdist(a[:, ~gappy], b[:, ~gappy], "canberra")
-    for x, y in zip(a.T[gappy], b.T[gappy], strict=True):
-        total += np.fmax(np.abs(x[:, None] - y) / (np.abs(x[:, None]) + np.abs(y)), 0)
-    shared = _shared(a, b)
-    used = shared - _both(a == 0, b == 0)
-    return np.asarray(total * a.shape[1] / np.where(shared > 0, np.maximum(used, 1), 0))
+    total, zeros = ruler.total(RELATIVE, a, b), _both(a == 0, b == 0)
+    used = np.subtract(_shared(a, b), zeros, out=zeros)
+    total *= a.shape[1]
+    total /= np.maximum(used, 1, out=used)
+    return _unless_disjoint(total, a, b)
 
 
 def braycurtis(a: Floats, b: Floats, ruler: Ruler) -> Floats:
-    differences = _power_sum(a, b, 1)
+    differences = ruler.total(ABSOLUTE, a, b)
     differences /= _over_shared(a, b) + _over_shared(b, a).T
     return differences
 
@@ -77,59 +84,75 @@ def jaccard(a: Floats, b: Floats, ruler: Ruler) -> Floats:
     either = _over_shared(in_a, b) + _over_shared(in_b, a).T
     either -= both
     one_only = np.subtract(either, both, out=both)
-    np.maximum(either, 1, out=either)
-    either *= _shared(a, b) > 0
-    return np.asarray(np.divide(one_only, either, out=one_only))
+    one_only /= np.maximum(either, 1, out=either)
+    return _unless_disjoint(one_only, a, b)
 
 
 def hamming(a: Floats, b: Floats, ruler: Ruler) -> Floats:
-    return _mismatches(a, b) / _shared(a, b)
+    mismatches = ruler.total(UNEQUAL, a, b)
+    mismatches /= _shared(a, b)
+    return mismatches
 
 
 def gower(a: Floats, b: Floats, ruler: Ruler) -> Floats:
     """The numeric columns come scaled to a range of one."""
     numbers, codes = np.s_[:, : ruler.numeric], np.s_[:, ruler.numeric :]
-    return (_power_sum(a[numbers], b[numbers], 1) + _mismatches(a[codes], b[codes])) / _shared(a, b)
+    total = ruler.total(ABSOLUTE, a[numbers], b[numbers])
+    if a[codes].size:
+        total += ruler.total(UNEQUAL, a[codes], b[codes])
+    total /= _shared(a, b)
+    return total
 
 
 def cosine(a: Floats, b: Floats, ruler: Ruler) -> Floats:
-    return _one_minus(_products(a, b), _over_shared(a * a, b), _over_shared(b * b, a).T)
+    if not _has_gaps(a, b):
+        return _one_minus(_inner(_unit(a), _unit(b)))
+    return _one_minus(_products(a, b) / np.sqrt(_over_shared(a * a, b)) / np.sqrt(_over_shared(b * b, a).T))
 
 
 def correlation(a: Floats, b: Floats, ruler: Ruler) -> Floats:
+    if not _has_gaps(a, b):
+        return cosine(a - a.mean(axis=1, keepdims=True), b - b.mean(axis=1, keepdims=True), ruler)
     a, b = (rows - np.nanmean(rows, axis=1, keepdims=True) for rows in (a, b))
-    if not _gappy(a, b).any():
-        return cosine(a, b, ruler)
     shared, sum_a, sum_b = _shared(a, b), _over_shared(a, b), _over_shared(b, a).T
 
     def spread(squares: Floats, total: Floats) -> Floats:
         centred = squares - total**2 / shared
-        return np.where(centred > 1e-12 * squares, centred, np.nan)
+        return np.sqrt(np.where(centred > 1e-12 * squares, centred, np.nan))
 
     spread_a, spread_b = spread(_over_shared(a * a, b), sum_a), spread(_over_shared(b * b, a).T, sum_b)
-    return _one_minus(_products(a, b) - sum_a * sum_b / shared, spread_a, spread_b)
+    return _one_minus((_products(a, b) - sum_a * sum_b / shared) / spread_a / spread_b)
 
 
 # Its rows come whitened.
 mahalanobis = euclidean
 
 
-def _gappy(a: Floats, b: Floats) -> Flags:
-    return np.asarray(np.isnan(a.sum(axis=0) + b.sum(axis=0)))
+def _has_gaps(a: Floats, b: Floats) -> bool:
+    return bool(np.isnan(a.sum() + b.sum()))
 
 
 def _both(a: Flags, b: Flags) -> Floats:
-    return _products(a.astype(float), b.astype(float))
+    """How many columns are marked in both rows."""
+    return _inner(a.astype(float), b.astype(float))
 
 
 def _products(a: Floats, b: Floats) -> Floats:
-    a, b = np.where(np.isnan(a), 0, a), np.where(np.isnan(b), 0, b)
-    return np.asarray(a @ b.T)
+    return _inner(np.where(np.isnan(a), 0, a), np.where(np.isnan(b), 0, b))
 
 
-def _shared(a: Floats, b: Floats) -> Floats:
+def _inner(a: Floats, b: Floats) -> Floats:
+    """abᵀ. BLAS would spread a larger piece over threads of its own, which stall for long on a busy machine."""
+    step = ONE_THREAD // max(b.size, 1)
+    products, columns = np.empty((len(a), len(b))), b.T.copy()
+    for rows in spans(len(a), step if step >= 4 else len(a)):
+        np.matmul(a[rows], columns, out=products[rows])
+    return products
+
+
+def _shared(a: Floats, b: Floats) -> Floats | float:
     """How many columns both rows have."""
-    return _both(~np.isnan(a), ~np.isnan(b)) if _gappy(a, b).any() else np.full((1, 1), float(a.shape[1]))
+    return _both(~np.isnan(a), ~np.isnan(b)) if _has_gaps(a, b) else float(a.shape[1])
 
 
 def _over_shared(a: Floats, b: Floats) -> Floats:
@@ -139,58 +162,23 @@ def _over_shared(a: Floats, b: Floats) -> Floats:
 
 
 def _scaled_up(total: Floats, a: Floats, b: Floats) -> Floats:
-    if _gappy(a, b).any():
+    if _has_gaps(a, b):
         total *= a.shape[1] / _shared(a, b)
     return total
 
 
-def _differences(a: Floats, b: Floats) -> Iterator[Floats]:
-    """A column at a time, in one reused buffer."""
-    buffer = np.empty((len(a), len(b)))
-    for x, y in zip(a.T, np.ascontiguousarray(b.T), strict=True):
-        yield np.subtract(x[:, None], y, out=buffer)
+def _unless_disjoint(distances: Floats, a: Floats, b: Floats) -> Floats:
+    if _has_gaps(a, b):
+        distances[_shared(a, b) == 0] = np.nan
+    return distances
 
 
-def _power_sum(a: Floats, b: Floats, power: float) -> Floats:
-    """Σ|difference|^power over the shared columns. Both routes add gappy ones last, to give the same digits."""
-    gappy = _gappy(a, b)
-    if compiled_power_sum is not None and power in (1, 2, 3):
-        order = np.argsort(gappy, kind="stable")
-        return compiled_power_sum(a[:, order], b[:, order], int(power))
-    whole = ~gappy & (power in (1, 2))
-    total = np.zeros((len(a), len(b)))
-    if whole.any():
-        cdist(
-            a.compress(whole, axis=1),
-            b.compress(whole, axis=1),
-            "cityblock" if power == 1 else "sqeuclidean",
-            out=total,
-        )
-    rest = [column for column in np.argsort(gappy, kind="stable") if not whole[column]]
-    for term in _differences(a[:, rest], b[:, rest]):
-        if power == 2:
-            np.square(term, out=term)
-        elif power == 3:
-            np.abs(term * term * term, out=term)
-        else:
-            np.abs(term, out=term)
-            if power != 1:
-                term **= power
-        total += np.fmax(term, 0, out=term)
-    return total
+def _unit(rows: Floats) -> Floats:
+    return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None])
 
 
-def _mismatches(a: Floats, b: Floats) -> Floats:
-    if a.size and not _gappy(a, b).any():
-        return np.asarray(np.rint(cdist(a, b, "hamming") * a.shape[1]))
-    total = np.zeros((len(a), len(b)))
-    for difference in _differences(a, b):
-        total += np.abs(difference, out=difference) > 0
-    return total
-
-
-def _one_minus(products: Floats, squares_a: Floats, squares_b: Floats) -> Floats:
-    distances = 1 - products / np.sqrt(squares_a) / np.sqrt(squares_b)
+def _one_minus(cosines: Floats) -> Floats:
+    distances = np.subtract(1, cosines, out=cosines)
     # Rounding must not part two rows that point the same way.
     distances[distances < 1e-14] = 0
-    return np.asarray(distances)
+    return distances

@@ -1,5 +1,6 @@
 """The objects and the distances between them: all that a solver or an insight needs to know of the data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -84,6 +85,12 @@ class Space:
             return self.held[np.ix_(rows, others)] if both_listed else self.held[rows, others].copy()  # type: ignore[arg-type]
         assert self.table is not None
         return distances.between(self.table.ruler, self.table.values[rows], self.table.values[others])
+
+    def to_anchors(self, anchors: Indices) -> Callable[[slice], Floats]:
+        """From a block of the objects to its distances, for a job that will take every block."""
+        if self.table is None or self.held is not None:
+            return lambda block: self.between(block, anchors)
+        return distances.to_anchors(self.table.ruler, self.table.values, self.table.values[anchors])
 
     def matrix(self, progress: Progress = silent) -> Floats:
         """All the distances, read-only. Where they are not held, they are computed anew and not kept."""

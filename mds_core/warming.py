@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from mds_core import metrics
+from mds_core import columnwise
 from mds_core.insight.shuffles import sum_within
-from mds_core.metric_kernels import power_sum
 from mds_core.solvers import stress
 from mds_core.solvers.stress_placement import stress_placer
 
@@ -13,8 +12,9 @@ from mds_core.solvers.stress_placement import stress_placer
 def warm_up() -> None:
     """No later fit waits for the compiler, and most distances get faster."""
     points = np.random.default_rng(0).normal(size=(4, 2))
-    power_sum(points, points, 1)
-    metrics.compiled_power_sum = power_sum
+    columnwise.load_kernels()
+    for kind in columnwise.KINDS:
+        columnwise.total(kind, points, points)
     stress.warm_up()
     distances = cdist(points, points)
     stress_placer(points, distances, "ratio")(distances)

@@ -8,6 +8,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import iqr, rankdata, zscore
 
 import mds_core as mds
+from mds_core import columnwise
 from mds_core.settings import METRICS, STANDARDIZATIONS
 
 AMOUNTS = np.random.default_rng(0).poisson(4, (260, 7)) + 1.0
@@ -150,18 +151,25 @@ def test_annotations_join_by_label_and_list_the_unmatched():
     assert "'q'" in data.notes[1]
 
 
-@pytest.mark.parametrize("metric", ["manhattan", "euclidean", "minkowski", "braycurtis", "gower"])
+@pytest.mark.parametrize(
+    "metric", ["euclidean", "chebyshev", "minkowski", "canberra", "braycurtis", "hamming", "gower"]
+)
 @pytest.mark.parametrize("gaps", [0, 0.002, 0.1])
-def test_the_compiled_sum_gives_the_same_digits(metric, gaps, monkeypatch):
-    from mds_core.metric_kernels import power_sum
-
+def test_a_long_job_loads_the_kernels_and_gets_the_same_digits(metric, gaps, monkeypatch):
     rng = np.random.default_rng(2)
-    table = np.where(rng.uniform(size=(250, 11)) < gaps, np.nan, rng.lognormal(size=(250, 11)))
-    found = []
-    for compiled in (None, power_sum):
-        monkeypatch.setattr("mds_core.metrics.compiled_power_sum", compiled)
-        found.append(pairs(table, metric=metric))
-    np.testing.assert_array_equal(*found)
+    table = np.where(rng.uniform(size=(250, 11)) < gaps, np.nan, rng.lognormal(size=(250, 11)).round(1))
+    monkeypatch.setattr(columnwise, "_kernels", {})
+    by_scipy = pairs(table, metric=metric)
+    assert not columnwise._kernels
+    monkeypatch.setattr(columnwise, "WORTH_LOADING", 1000)
+    np.testing.assert_array_equal(pairs(table, metric=metric), by_scipy)
+    assert columnwise._kernels
+
+
+@pytest.mark.parametrize("power", [1, 2, 2.5])
+def test_minkowski_takes_any_power(power):
+    found = pairs(AMOUNTS, metric="minkowski", power=power, standardize="none")
+    assert_allclose(found, pdist(AMOUNTS, "minkowski", p=power))
 
 
 def test_a_row_whose_only_value_is_a_constant_is_left_out():

@@ -50,9 +50,9 @@ def tree(result: Analysis, progress: Progress = silent) -> Tree:
         return Tree(linkage(distances, "ward"), rows)
 
     def nearest(block: Floats) -> Floats:
-        return np.asarray(np.fmin(block, np.inf).argmin(axis=1))
+        return np.asarray(np.fmin(block, np.inf, out=block).argmin(axis=1))
 
-    leaf = place_rows(len(space), len(rows), lambda block: space.between(block, rows), nearest, progress)
+    leaf = place_rows(len(space), len(rows), space.to_anchors(rows), nearest, progress)
     return Tree(linkage(distances, "ward"), leaf.astype(np.intp))
 
 

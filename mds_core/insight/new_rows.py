@@ -1,6 +1,6 @@
 """New objects on a map that stays as it is."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -46,12 +46,11 @@ def place(result: Analysis, rows: pd.DataFrame | Dataset, progress: Progress = s
     return pd.DataFrame(points, index=made_unique(frame.index, "labels", []), columns=result.axes)
 
 
-def _measurer(result: Analysis, new: Floats, anchors: Indices) -> Any:
+def _measurer(result: Analysis, new: Floats, anchors: Indices) -> Callable[[slice], Floats]:
     table = result.space.table
     if table is None:
         return lambda block: new[block][:, anchors]
-    old = table.values[anchors]
-    return lambda block: distances.between(table.ruler, new[block], old)
+    return distances.to_anchors(table.ruler, new, table.values[anchors])
 
 
 def _to_objects(result: Analysis, frame: pd.DataFrame) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from mds_core.arrays import Floats, Indices
+from mds_core.distances import TILE_CELLS
 from mds_core.parallel import Progress, on_every_core, silent, spans
 from mds_core.solvers.placement import Placer, classical_placer
 from mds_core.space import Space
@@ -51,4 +52,4 @@ def place_rows(
         progress(rows.start / size, "Placing the rows")
         return place(to_anchors(rows))
 
-    return np.concatenate(on_every_core(block, spans(size, 2**18 // anchors)))
+    return np.concatenate(on_every_core(block, spans(size, TILE_CELLS // anchors)))
