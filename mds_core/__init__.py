@@ -1,7 +1,8 @@
 """Multidimensional scaling, from a spreadsheet to a map: `analyze(read("firms.xlsx"))`."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from mds_core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mds_core import export, figures, samples
@@ -27,11 +28,13 @@ if TYPE_CHECKING:
     from mds_core.view import View
     from mds_core.warming import warm_up
 
-# Each name is imported when first used, so that a script pays for Plotly or numba only if it needs them.
-_MODULES = {
+# Each name is imported when first used, so that a script pays for SciPy, Plotly or numba only if it needs them.
+_MODULES: dict[str, tuple[str, ...]] = {
     "analysis": ("Analysis", "analyze"),
     "dataset": ("Dataset",),
     "errors": ("InputError",),
+    "export": (),
+    "figures": (),
     "insight.clusters": ("clusters",),
     "insight.comparison": ("compare",),
     "insight.contrast": ("contrast", "contributions"),
@@ -45,14 +48,14 @@ _MODULES = {
     "insight.vectors": ("axis_correlations", "fit_vectors"),
     "project": ("Project",),
     "reading": ("read", "read_annotations"),
+    "samples": (),
     "settings": ("Settings",),
     "sharing.files": ("load", "load_project", "save"),
     "sharing.trimming": ("trim",),
     "view": ("View",),
     "warming": ("warm_up",),
 }
-_HOMES = {name: module for module, names in _MODULES.items() for name in names}
-_PACKAGES = ("export", "figures", "samples")
+__getattr__ = lazy_names(__name__, _MODULES)
 __all__ = [
     "Analysis",
     "Dataset",
@@ -90,14 +93,6 @@ __all__ = [
     "verdict",
     "warm_up",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    if name in _PACKAGES:
-        return import_module(f"mds_core.{name}")
-    if name in _HOMES:
-        return getattr(import_module(f"mds_core.{_HOMES[name]}"), name)
-    raise AttributeError(f"module 'mds_core' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

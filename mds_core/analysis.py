@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import pdist, squareform
 
 from mds_core.arrays import Floats, Indices
 from mds_core.dataset import Dataset
@@ -14,14 +13,13 @@ from mds_core.errors import InputError
 from mds_core.lazy import lazy
 from mds_core.parallel import Progress, silent, spans
 from mds_core.settings import Settings
-from mds_core.solvers import landmarks, spectrum
 from mds_core.solvers.b_matrix import b_matrix
-from mds_core.solvers.classical import classical, classical_from_points
-from mds_core.solvers.disparities import stress1
-from mds_core.solvers.solution import Solution, fix_signs, principal_axes
-from mds_core.solvers.spectrum import Spectrum
+from mds_core.solvers.disparities import known_pairs, stress1, stress_of
+from mds_core.solvers.routes import fit
+from mds_core.solvers.solution import Solution
+from mds_core.solvers.spectrum import Spectrum, spectrum_of
 from mds_core.space import Space, measure
-from mds_core.wording import count, listing
+from mds_core.wording import listing
 
 # Stress-1 takes every pair up to this many objects, and a sample of pairs above it.
 ALL_PAIRS_LIMIT = 5000
@@ -92,7 +90,7 @@ class Analysis:
     def spectrum(self) -> Spectrum:
         """The eigenvalues of B."""
         if self._spectrum_key not in self.space.spectra:
-            self.space.spectra[self._spectrum_key] = self._find_spectrum()
+            self.space.spectra[self._spectrum_key] = spectrum_of(self.space, self.solution, self.settings.correction)
         found: Spectrum = self.space.spectra[self._spectrum_key]
         return found
 
@@ -106,7 +104,11 @@ class Analysis:
     @lazy
     def stress1(self) -> float:
         """Kruskal's Stress-1."""
-        return stress1(*self._pairs(), str(self.settings.method))
+        if not self.stress1_is_sampled:
+            return stress_of(self.space.matrix(), self.points, str(self.settings.method))
+        parts = [known_pairs(self.space.between(rows, rows), self.points[rows])[:2] for rows in self._sampled_groups()]
+        given, drawn = np.hstack(parts)
+        return stress1(given, drawn, str(self.settings.method))
 
     @property
     def stress1_is_sampled(self) -> bool:
@@ -133,43 +135,22 @@ class Analysis:
     @property
     def b_matrix(self) -> pd.DataFrame:
         """B, after any correction."""
-        self.require_b()
+        self.space.require_every_pair("B")
         b = b_matrix(self.space.matrix(), self.settings.correction, self.solution.constant)
         return pd.DataFrame(b, index=self.labels, columns=self.labels, copy=False)
-
-    def require_b(self) -> None:
-        """Refuse, naming a pair, where missing pairs leave B undefined."""
-        _require_every_pair(self.space, "B")
 
     @property
     def _spectrum_key(self) -> tuple[str, int | None]:
         return self.settings.correction, self.settings.seed if self.is_approximate else None
 
-    def _find_spectrum(self) -> Spectrum:
-        if self.space.points is not None:
-            return spectrum.of_points(self.space.points)
-        fitted = self.space if self.solution.landmarks is None else self.space.take(self.solution.landmarks)
-        _require_every_pair(fitted, "B")
-        found = spectrum.of_distances(fitted.matrix(), self.settings.correction, self.solution.constant)
-        if fitted is self.space:
-            return found
-        growth = len(self.space) / len(fitted)
-        leading = found.eigenvalues[: spectrum.LEADING] * growth
-        return Spectrum(leading, found.positive_sum * growth, found.negative_sum * growth, is_estimate=True)
-
-    def _pairs(self) -> tuple[Floats, Floats]:
-        """Given and drawn distances of the known pairs, or of a sample that leaves the landmarks out."""
-        if self.stress1_is_sampled:
-            rows = np.random.default_rng(0).choice(len(self.space), min(len(self.space), 20_000), replace=False)
-            held_out = rows[~np.isin(rows, self.solution.landmarks)] if self.is_approximate else rows  # type: ignore[arg-type]
-            rows = held_out if len(held_out) >= 20 else rows
-            groups: list[Indices] = [rows[group] for group in spans(len(rows), 100)]
-            given = np.concatenate([squareform(self.space.between(group, group), checks=False) for group in groups])
-            drawn = np.concatenate([pdist(self.points[group]) for group in groups])
-        else:
-            given, drawn = squareform(self.space.matrix(), checks=False), pdist(self.points)
-        known = ~np.isnan(given)
-        return (given, drawn) if known.all() else (given[known], drawn[known])
+    def _sampled_groups(self) -> list[Indices]:
+        """Groups of objects, none of them landmarks, whose pairs stand for all the pairs."""
+        rows = np.random.default_rng(0).choice(len(self.space), min(len(self.space), 20_000), replace=False)
+        if (landmarks := self.solution.landmarks) is not None and len(
+            held_out := rows[~np.isin(rows, landmarks)]
+        ) >= 20:
+            rows = held_out
+        return [rows[group] for group in spans(len(rows), 100)]
 
 
 def axis_names(dimensions: int) -> list[str]:
@@ -189,39 +170,7 @@ def analyze(data: Any, settings: Settings | None = None, *, progress: Progress =
 def solve(dataset: Dataset, space: Space, settings: Settings, progress: Progress = silent) -> Analysis:
     """The second half of `analyze`, for a caller that keeps the `measure`d space."""
     settings = resolve(space, settings)
-    method = str(settings.method)
-    if method == "classical":
-        _require_every_pair(space, "Classical MDS")
-    if method == "classical" and space.points is not None:
-        is_centred = space.settings.standardize == "zscore"
-        solution = classical_from_points(space.points, settings.dimensions, is_centred, progress)
-    elif len(space) <= (limit := exact_limit(space, settings)):
-        solution = _fit(space, settings, progress)
-    else:
-        solution = _fit_landmarks(space, settings, limit, progress)
-
-    found = solution.points.shape[1]
-    if found == 0:
-        raise InputError("Every distance is zero, so the objects would all lie on one point.")
-    notes = []
-    if method == "classical" and found < settings.dimensions:
-        notes.append(
-            f"The data hold only {count(found, 'dimension')}: no further eigenvalue is positive, "
-            f"so the map has {count(found, 'axis', 'axes')}, not {settings.dimensions}."
-        )
-    if solution.constant:
-        added = (
-            "{:.6g} to every distance" if settings.correction == "cailliez" else "2 × {:.6g} to every squared distance"
-        )
-        notes.append(f"The {settings.correction.title()} correction added {added.format(solution.constant)}.")
-    if settings.metric == "mahalanobis" and method == "classical":
-        notes.append("Mahalanobis distance gives every direction the same spread, so no axis is better than another.")
-    return Analysis(dataset, settings, space, replace(solution, notes=(*solution.notes, *notes)))
-
-
-def exact_limit(space: Space, settings: Settings) -> int:
-    """An ordinal fit sorts its pairs, and so takes more memory for each."""
-    return space.exact_limit // 2 if settings.method == "ordinal" else space.exact_limit
+    return Analysis(dataset, settings, space, fit(space, settings, progress))
 
 
 def default_method(space: Space) -> str:
@@ -243,57 +192,3 @@ def resolve(space: Space, settings: Settings) -> Settings:
         starts=None if method == "classical" else settings.starts,
         seed=settings.seed,
     )
-
-
-def _fit(space: Space, settings: Settings, progress: Progress) -> Solution:
-    if settings.method == "classical":
-        _require_every_pair(space, "Classical MDS")
-        return classical(space.matrix(), settings.dimensions, settings.correction, progress=progress)
-    from mds_core.solvers.stress import fit_stress  # Only stress fits pay for importing numba.
-
-    return fit_stress(
-        space.matrix(progress),
-        space.labels,
-        method=str(settings.method),
-        dimensions=settings.dimensions,
-        starts=settings.starts,
-        seed=settings.seed,
-        progress=progress,
-    )
-
-
-def _fit_landmarks(space: Space, settings: Settings, limit: int, progress: Progress) -> Solution:
-    rows = landmarks.choose_landmarks(space, min(landmarks.LANDMARKS, limit), settings.seed)
-    fitted = _fit(space.take(rows), settings, progress)
-    if fitted.points.size == 0:
-        return fitted
-    method = str(settings.method)
-    anchors, place = landmarks.placer(space, rows, fitted.points, method, settings.correction, fitted.constant)
-    points = landmarks.place_rows(len(space), len(anchors), space.to_anchors(anchors), place, progress)
-    points[rows] = fitted.points
-    if (lost := np.isnan(points[:, 0])).any():
-        raise InputError(
-            f"{listing(space.labels[lost])} cannot be placed: too few of their distances are known. "
-            "Exclude them, or fill the gaps."
-        )
-    note = (
-        f"This map is approximate. Above {limit:,} objects, {len(rows):,} well-spread landmarks are fitted and the "
-        "rest are placed around them. Stress-1 comes from a sample of pairs that the fit did not see."
-    )
-    values = fitted.eigenvalues
-    return replace(
-        fitted,
-        points=fix_signs(principal_axes(points) if values is None else points - points.mean(axis=0)),
-        eigenvalues=None if values is None else values * len(space) / len(rows),
-        landmarks=rows,
-        notes=(*fitted.notes, note),
-    )
-
-
-def _require_every_pair(space: Space, needy: str) -> None:
-    if space.missing_pair is not None:
-        first, second = space.labels[list(space.missing_pair)]
-        raise InputError(
-            f"{needy} needs every pair, but the distance from '{first}' to '{second}' is unknown. "
-            "The methods 'ratio', 'interval' and 'ordinal' do without."
-        )

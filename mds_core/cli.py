@@ -1,6 +1,8 @@
 """The `mds` command: `mds [FILE]` opens the dashboard, and `mds analyze FILE` writes a map."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mds_core.errors import InputError
+from mds_core.launcher import launch
 from mds_core.parallel import Progress, silent
 from mds_core.read_options import CHOICES, ReadOptions
 from mds_core.settings import Settings
@@ -22,7 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if arguments[:1] == ["analyze"]:
             _analyze(_analyze_parser().parse_args(arguments[1:]))
         else:
-            _launch(_launch_parser().parse_args(arguments))
+            given = _launch_parser().parse_args(arguments)
+            launch(given.file, given.host, given.port, opens_browser=not given.no_browser)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again when it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -43,22 +47,6 @@ def _launch_parser() -> argparse.ArgumentParser:
     parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this computer only")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     return parser
-
-
-def _launch(given: argparse.Namespace) -> None:
-    from streamlit.web.cli import main as streamlit
-
-    if given.file and not given.file.is_file():
-        raise InputError(f"There is no file '{given.file}'.")
-    package = Path(__file__).parent
-    # A wheel has the dashboard inside the package; a checkout has it beside the package.
-    app = package / "dashboard" / "app.py" if (package / "dashboard").is_dir() else package.parent / "app.py"
-    flags = [f"--server.address={given.host}"]
-    flags += [f"--server.port={given.port}"] if given.port else []
-    flags += ["--server.headless=true"] if given.no_browser else []
-    if given.file:
-        os.environ["MDS_OPEN"] = str(given.file.resolve())
-    streamlit(["run", str(app), *flags], prog_name="mds")
 
 
 def _analyze_parser() -> argparse.ArgumentParser:
@@ -130,6 +118,9 @@ def _analyze(given: argparse.Namespace) -> None:
 
     # Imported late, so that `--help` and a mistyped flag answer at once.
     from mds_core import batch
+
+    # On exit, Python would search all the libraries' objects for garbage: a fifth of a small run.
+    atexit.register(gc.freeze)
 
     def chosen(options: Any) -> dict[str, Any]:
         return {field.name: value for field in fields(options) if (value := getattr(given, field.name)) is not None}

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import scipy
 
 from mds_core.arrays import Floats
 
@@ -30,6 +29,8 @@ _kernels: dict[int, Adder] = {}
 
 def total(kind: int, a: Floats, b: Floats, pairs: int = 0) -> Floats:
     """From each row of `a` to each row of `b`, which are part of a job of so many `pairs`."""
+    from scipy.spatial.distance import cdist  # A Euclidean map of a complete table needs no SciPy.
+
     gappy = np.isnan(np.einsum("ij->j", a) + np.einsum("ij->j", b))
     order, by_numpy = np.argsort(gappy, kind="stable"), gappy | (kind not in _IN_SCIPY)
     totals = np.zeros((len(a), len(b)))
@@ -40,7 +41,7 @@ def total(kind: int, a: Floats, b: Floats, pairs: int = 0) -> Floats:
         return totals
     if not by_numpy.all():
         x, y = (rows.compress(~by_numpy, axis=1) if by_numpy.any() else rows for rows in (a, b))
-        scipy.spatial.distance.cdist(x, y, _IN_SCIPY[kind], out=totals)
+        cdist(x, y, _IN_SCIPY[kind], out=totals)
         if kind == UNEQUAL:  # SciPy gives the share, not the count.
             np.rint(totals * np.count_nonzero(~by_numpy), out=totals)
     for column in order[by_numpy[order]]:

@@ -73,6 +73,14 @@ class Space:
     def has_missing_pairs(self) -> bool:
         return self.missing_pair is not None
 
+    def require_every_pair(self, needy: str) -> None:
+        if self.missing_pair is not None:
+            first, second = self.labels[list(self.missing_pair)]
+            raise InputError(
+                f"{needy} needs every pair, but the distance from '{first}' to '{second}' is unknown. "
+                "The methods 'ratio', 'interval' and 'ordinal' do without."
+            )
+
     @property
     def nbytes(self) -> int:
         arrays = [self.held] if self.table is None else [self.held, self.table.standardized, self.table.values]

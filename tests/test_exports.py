@@ -2,6 +2,7 @@
 
 import io
 import runpy
+import subprocess
 import sys
 
 import numpy as np
@@ -117,3 +118,9 @@ def test_the_report_keeps_the_notes_that_qualify_the_map():
     report = mds.export.report(mds.analyze(mds.read(table).excluding(["e"]), standardize="none")).decode()
     assert "of the variance" in report
     assert "A further 1 object was left out" in report
+
+
+def test_the_default_map_of_a_table_needs_no_heavy_library():
+    heavy = {"numba", "plotly", "scipy.linalg", "scipy.spatial", "streamlit"}
+    code = f"import sys; from mds_core.cli import main; main(['analyze', {FIRMS!r}]); print({heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("\nset()\n")

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial import procrustes
 
 import mds_core as mds
+from mds_core.dataset import locate
 from mds_core.figures.marks import MOST_DRAWN
 from mds_core.insight.blocks import matrix_blocks, matrix_corner
 from mds_core.sharing.files import pack, unpack
@@ -86,3 +87,10 @@ def test_one_missing_pair_in_a_long_table_is_found():
     values[[12_002], :3] = values[[17_003], 3:] = np.nan
     with pytest.raises(mds.InputError, match=r"'(12002|17003)' to '(12002|17003)'"):
         mds.analyze(values, method="classical", exact_limit=100)
+
+
+@pytest.mark.parametrize("asked", [3, 300])
+def test_labels_are_found_alike_whether_few_or_many_are_asked_for(asked):
+    labels = pd.RangeIndex(1000)[::-1]
+    wanted = ["nowhere", *map(str, range(asked)), 1]
+    assert list(locate(labels, wanted)) == [-1, *range(999, 999 - asked, -1), 998]

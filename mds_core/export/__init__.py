@@ -1,8 +1,22 @@
 """An analysis as files and text. With a `View`, coordinates are turned as it turns them."""
 
-from mds_core.export.prose import methods, script, starts_sentence
-from mds_core.export.tables import coordinates, csv
-from mds_core.export.web_page import report
-from mds_core.export.xlsx import workbook
+from typing import TYPE_CHECKING
 
+from mds_core.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from mds_core.export.prose import methods, starts_sentence
+    from mds_core.export.python import script
+    from mds_core.export.tables import coordinates, csv
+    from mds_core.export.web_page import report
+    from mds_core.export.xlsx import workbook
+
+_MODULES = {
+    "prose": ("methods", "starts_sentence"),
+    "python": ("script",),
+    "tables": ("coordinates", "csv"),
+    "web_page": ("report",),
+    "xlsx": ("workbook",),
+}
+__getattr__ = lazy_names(__name__, _MODULES)
 __all__ = ["coordinates", "csv", "methods", "report", "script", "starts_sentence", "workbook"]

@@ -4,6 +4,7 @@ import io
 from typing import Any
 
 import pandas as pd
+import xlsxwriter
 
 from mds_core.analysis import Analysis
 from mds_core.export import summary
@@ -19,8 +20,6 @@ MOST_MATRIX_OBJECTS = 1000
 
 
 def workbook(result: Analysis, view: View | None = None, progress: Progress = silent) -> bytes:
-    import xlsxwriter  # Most exports are CSV, and need not import it.
-
     sheets, notes = _sheets(result, view or View())
     sheets["Settings"] = summary.settings_table(result)
     sheets["Notes"] = pd.DataFrame(index=pd.Index([*result.notes, *notes, methods(result, view)], name="note"))

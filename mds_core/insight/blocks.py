@@ -35,7 +35,7 @@ def matrix_blocks(result: Analysis, matrix: str, by_similarity: bool, progress: 
         rows = order[np.isin(order, rows)]
     labels = space.labels[rows]
     if matrix == "B":
-        result.require_b()
+        space.require_every_pair("B")
     # Taking a table's rows once spares every strip from gathering them.
     ordered, rows = (space.take(rows), np.arange(len(rows))) if space.held is None else (space, rows)
 
@@ -63,7 +63,7 @@ def matrix_corner(result: Analysis, matrix: str, progress: Progress = silent) ->
         centred = space.points[first] - space.points.mean(axis=0)
         values = centred @ centred.T
     else:
-        result.require_b()
+        space.require_every_pair("B")
         rows = np.union1d(first, space.sample(min(SAMPLED_OBJECTS, space.exact_limit - CORNER)))
         rows = rows if space.held is None else np.arange(len(space))
         values = b_matrix(space.take(rows).matrix(progress), result.settings.correction, result.solution.constant)

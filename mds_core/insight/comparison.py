@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import orthogonal_procrustes
-from scipy.spatial.distance import squareform
+import scipy
 
 from mds_core.analysis import Analysis
 from mds_core.arrays import Floats, Indices
@@ -53,7 +52,7 @@ def compare(result: Analysis, other: Analysis) -> Comparison:
     size, other_size = np.linalg.norm(target), np.linalg.norm(source)
     if not size or not other_size:
         raise InputError("The objects that the maps have in common lie on one point, so there is no shape to compare.")
-    turn, agreement = orthogonal_procrustes(source / other_size, target / size)
+    turn, agreement = scipy.linalg.orthogonal_procrustes(source / other_size, target / size)
     fitted = source @ turn * (agreement * size / other_size)
 
     labels = result.labels[ours]
@@ -62,7 +61,7 @@ def compare(result: Analysis, other: Analysis) -> Comparison:
     most = min(MANTEL_OBJECTS, result.space.exact_limit, other.space.exact_limit)
     sample = np.sort(np.random.default_rng(0).permutation(len(ours))[:most])
     distances = (
-        squareform(each.space.take(rows[sample]).matrix(), checks=False)
+        scipy.spatial.distance.squareform(each.space.take(rows[sample]).matrix(), checks=False)
         for each, rows in ((result, ours), (other, theirs))
     )
     notes = [

@@ -7,9 +7,10 @@ import pandas as pd
 
 from mds_core.analysis import Analysis
 from mds_core.arrays import Floats
-from mds_core.insight.refit import few_objects, refit, stress_of
+from mds_core.insight.refit import few_objects, refit
 from mds_core.parallel import Progress, on_every_core, silent
 from mds_core.settings import MAX_DIMENSIONS
+from mds_core.solvers.disparities import stress_of
 from mds_core.wording import count
 
 MOST_FOR_CLASSICAL = 1000
@@ -56,7 +57,7 @@ def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> Scree
             # Local minima thin out as dimensions are added.
             points = refit(result, distances, dimensions, 4000 // (size * dimensions**2), report)
         done += 1
-        return stress_of(result, distances, points)
+        return stress_of(distances, points, str(result.settings.method))
 
     stress = np.array(on_every_core(fit, range(1, most + 1)))
     advised, has_elbow, advice = _advise(stress)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist, pdist, squareform
+from scipy.spatial.distance import cdist, squareform
 
 from mds_core.analysis import Analysis
 from mds_core.arrays import Flags, Floats, Indices
 from mds_core.insight.curve import curve_through
 from mds_core.parallel import Progress, on_every_core, silent, spans
-from mds_core.solvers.disparities import disparities, sammon_weights
+from mds_core.solvers.disparities import disparities, known_pairs, sammon_weights
 
 FORMULA = "Stress-1 = √(Σ(d − d̂)² / Σd²)"
 # Above this many objects, the Shepard diagram, the heatmap and the fitted curve come from a sample of them.
@@ -63,7 +63,7 @@ class Misfit:
 
 
 def shepard(result: Analysis) -> Shepard:
-    rows, given, drawn, known = _known_pairs(result)
+    rows, given, drawn, known = _sampled_pairs(result)
     fitted = disparities(given, drawn, str(result.settings.method))
     first, second = (rows[side[known]] for side in np.triu_indices(len(rows), 1))
     curve = curve_through(given, fitted, str(result.settings.method)).corners()
@@ -72,7 +72,7 @@ def shepard(result: Analysis) -> Shepard:
 
 def residuals(result: Analysis) -> Residuals:
     """Rows and columns run along the first axis, so that objects which are drawn together form blocks."""
-    rows, given, drawn, known = _known_pairs(result)
+    rows, given, drawn, known = _sampled_pairs(result)
     flat = np.full(len(known), np.nan)
     flat[known] = drawn - disparities(given, drawn, str(result.settings.method))
     order = np.argsort(result.points[rows, 0], kind="stable")
@@ -83,14 +83,14 @@ def residuals(result: Analysis) -> Residuals:
 
 def sammon_loss(result: Analysis) -> float:
     """Σ(δ − d)²/δ over Σδ, with the map as drawn. Above `MOST_OBJECTS` objects, that of a sample."""
-    _, given, drawn, _ = _known_pairs(result)
+    _, given, drawn, _ = _sampled_pairs(result)
     return float((sammon_weights(given) * (given - drawn) ** 2).sum() / given.sum()) if given.any() else 0.0
 
 
 def misfit(result: Analysis, worst_pairs: int = 20, progress: Progress = silent) -> Misfit:
     """Each object against all the others or, in a long table, against one sample of them."""
     space, points, size, method = result.space, result.points, len(result.labels), str(result.settings.method)
-    _, given, drawn, _ = _known_pairs(result)
+    _, given, drawn, _ = _sampled_pairs(result)
     curve = curve_through(given, disparities(given, drawn, method), method)
     partners = _partners(result)
     columns = slice(None) if len(partners) == size else partners
@@ -136,12 +136,10 @@ def misfit(result: Analysis, worst_pairs: int = 20, progress: Progress = silent)
     return Misfit(objects, pairs, min(len(partners), size - 1), len(partners) < size)
 
 
-def _known_pairs(result: Analysis) -> tuple[Indices, Floats, Floats, Flags]:
-    """The objects taken, the given and drawn distances of their known pairs, and which pairs those are."""
+def _sampled_pairs(result: Analysis) -> tuple[Indices, Floats, Floats, Flags]:
+    """At most `MOST_OBJECTS` of the objects, and their `known_pairs`."""
     rows = result.space.sample(MOST_OBJECTS, result.settings.seed)
-    given, drawn = squareform(result.space.take(rows).matrix(), checks=False), pdist(result.points[rows])
-    known = ~np.isnan(given)
-    return (rows, given, drawn, known) if known.all() else (rows, given[known], drawn[known], known)
+    return rows, *known_pairs(result.space.take(rows).matrix(), result.points[rows])
 
 
 def _partners(result: Analysis) -> Indices:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 
 from mds_core.analysis import Analysis
 from mds_core.arrays import Floats, Indices
@@ -63,7 +62,7 @@ def neighbourhoods(result: Analysis, neighbours: int = 5, progress: Progress = s
             progress(row / len(rows), "Comparing neighbours")
         others = np.flatnonzero(~np.isnan(given))
         if len(others := others[others != row]):
-            scores[row], dot = _score(given[others], cdist(points[[row]], points)[0, others], neighbours)
+            scores[row], dot = _score(given[others], _drawn_from(points, row)[others], neighbours)
             nearest[row] = others[dot]
     intrusion, extrusion, worst, false, true_rank = scores.T
     objects = pd.DataFrame(
@@ -84,11 +83,9 @@ def neighbourhoods(result: Analysis, neighbours: int = 5, progress: Progress = s
 def neighbours_of(result: Analysis, label: object, count: int = 5) -> Neighbours:
     """One object against all the others, exactly at any size."""
     _require_some(count)
-    # A scan is quicker than the hash table that a look-up would build.
-    matches = np.flatnonzero(result.labels == label)
-    row = int(matches[0] if len(matches) else positions(result.labels, [label])[0])
+    row = int(positions(result.labels, [label])[0])
     given = result.space.between(slice(row, row + 1))[0]
-    drawn = np.sqrt(sum(np.square(axis - axis[row]) for axis in result.points.T))
+    drawn = _drawn_from(result.points, row)
     given[row] = drawn[row] = np.nan
 
     def table(chosen: Indices) -> pd.DataFrame:
@@ -101,6 +98,10 @@ def neighbours_of(result: Analysis, label: object, count: int = 5) -> Neighbours
         table(true).assign(map_rank=_ranks(drawn, true, MAP_TIE)),
         table(dots).assign(true_rank=true_rank, is_true=is_true),
     )
+
+
+def _drawn_from(points: Floats, row: int) -> Floats:
+    return np.asarray(np.sqrt(sum(np.square(axis - axis[row]) for axis in points.T)))
 
 
 def _score(given: Floats, drawn: Floats, neighbours: int) -> tuple[tuple[float, ...], int]:

@@ -35,9 +35,7 @@ def place(result: Analysis, rows: pd.DataFrame | Dataset, progress: Progress = s
         points = (new - centre) @ (loadings / result.solution.eigenvalues)
     else:
         fitted = result.solution.landmarks if result.solution.landmarks is not None else space.sample(len(space))
-        anchors, place_block = placer(
-            space, fitted, result.points[fitted], str(settings.method), settings.correction, result.solution.constant
-        )
+        anchors, place_block = placer(space, fitted, result.points[fitted], settings, result.solution.constant)
         points = place_rows(len(new), len(anchors), _measurer(result, new, anchors), place_block, progress)
     if (lost := np.isnan(points).any(axis=1)).any():
         raise InputError(

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
 from mds_core.analysis import Analysis
 from mds_core.arrays import Floats
-from mds_core.insight.refit import few_objects, refit, stress_of
+from mds_core.insight.refit import few_objects, refit
 from mds_core.parallel import Progress, on_every_core, silent
-from mds_core.solvers.disparities import TIE
+from mds_core.solvers.disparities import TIE, stress_of
+from mds_core.solvers.gaps import linked_sets
 from mds_core.space import Space
 from mds_core.table import Table
 from mds_core.wording import count
@@ -65,7 +65,7 @@ def verdict(result: Analysis, progress: Progress = silent) -> Verdict:
         distances = _shuffled(space, given, np.random.default_rng([result.settings.seed, number])) if number else given
         if drops_strangers:
             distances = _without_strangers(distances)
-        stress = stress_of(result, distances, refit(result, distances, dimensions, starts, report))
+        stress = stress_of(distances, refit(result, distances, dimensions, starts, report), str(result.settings.method))
         done += 1
         return stress
 
@@ -143,9 +143,8 @@ def _shuffled_columns(values: Floats, rng: np.random.Generator) -> Floats:
 
 def _without_strangers(distances: Floats) -> Floats:
     """The largest set that is linked by distances short of the greatest, if it holds most of the objects."""
-    _, sets = connected_components(distances < np.nanmax(distances) * (1 - TIE), directed=False)
-    kept = sets == np.bincount(sets).argmax()
-    return distances[np.ix_(kept, kept)] if kept.mean() > 0.5 else distances
+    kept = linked_sets(distances < np.nanmax(distances) * (1 - TIE))[0]
+    return distances[np.ix_(kept, kept)] if 2 * len(kept) > len(distances) else distances
 
 
 def _mahalanobis(values: Floats) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import orthogonal_procrustes
+import scipy
 
 from mds_core.analysis import Analysis
 from mds_core.arrays import Floats, Indices
@@ -85,7 +85,7 @@ def align(result: Analysis, view: View, before: pd.DataFrame) -> View:
         is_free = result.eigenvalues is None or view.turned_by_hand
         turn[range(shared), range(shared)] = _signs(new, old)
         if is_free:
-            turn[np.ix_(shown, shown)] = orthogonal_procrustes(new[:, shown], old[:, shown])[0]
+            turn[np.ix_(shown, shown)] = scipy.linalg.orthogonal_procrustes(new[:, shown], old[:, shown])[0]
         else:
             turn[shown, shown] = _signs_without_mirroring(new[:, shown], old[:, shown])
     return view.changed(orientation=None if (turn == np.eye(dimensions)).all() else turn, zoom=None)

@@ -2,13 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import pdist, squareform
 
 from mds_core.analysis import Analysis
 from mds_core.arrays import Floats
 from mds_core.parallel import Progress
 from mds_core.solvers.classical import classical
-from mds_core.solvers.disparities import stress1
 from mds_core.space import Space
 
 
@@ -49,10 +47,3 @@ def refit(result: Analysis, distances: Floats, dimensions: int, starts: int, pro
         seed=settings.seed,
         progress=progress,
     ).points
-
-
-def stress_of(result: Analysis, distances: Floats, points: Floats) -> float:
-    given = squareform(distances, checks=False)
-    known = ~np.isnan(given)
-    drawn = pdist(points) if points.size else np.zeros(len(given))
-    return stress1(given[known], drawn[known], str(result.settings.method))

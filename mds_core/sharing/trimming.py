@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import compress
 
 from mds_core.analysis import Analysis
-from mds_core.dataset import Dataset
+from mds_core.dataset import Dataset, locate
 from mds_core.project import Project
 from mds_core.wording import count, listing
 
@@ -24,10 +25,8 @@ def trim(project: Project, also: Collection[str] = ()) -> Project:
     dataset = Dataset(mapped.kind, frame, roles, joined)  # type: ignore[arg-type]
     space = replace(result.space, dataset=dataset, omissions=())
 
-    labels = result.labels.astype(str)
-    on_map = set(labels[labels.isin(view.selection)])
     view = view.changed(
-        selection=[label for label in view.selection if label in on_map],
+        selection=list(compress(view.selection, locate(result.labels, view.selection) >= 0)),
         color=view.color if view.color in kept else None,
     )
     comparison = project.comparison and replace(project.comparison, notes=())

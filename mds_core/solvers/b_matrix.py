@@ -1,8 +1,7 @@
 """B = −½ H D⁽²⁾ H, in full or as a product, and the constants that rid it of negative eigenvalues."""
 
 import numpy as np
-from scipy.linalg import eigh
-from scipy.linalg.blas import dsymv
+import scipy
 
 from mds_core.arrays import Floats
 from mds_core.parallel import on_every_core, spans
@@ -47,17 +46,24 @@ def b_product(distances: Floats, correction: str = "none", constant: float = 0.0
         corner = strip[:, : len(strip)]
         return float(2 * np.vecdot(strip, strip).sum() - np.vecdot(corner, corner).sum())
 
-    squared_norm = sum(on_every_core(fill, spans(size, 2**18 // size)))
+    def times_squares(vector: Floats) -> Floats:
+        return np.asarray(scipy.linalg.blas.dsymv(1.0, squares.T, vector, lower=1))
 
-    def centred_product(vector: Floats) -> Floats:
-        product = dsymv(-0.5, squares.T, vector - vector.sum() / size, lower=1)
-        product -= product.sum() / size
-        return np.asarray(product)
+    fourth_powers = sum(on_every_core(fill, spans(size, 2**18 // size)))
+    return centred_product(times_squares, times_squares(np.full(size, 1 / size)), fourth_powers * (1 + 1e-12))
 
-    means = dsymv(1 / size, squares.T, np.ones(size), lower=1)
-    centred_norm = squared_norm - 2 * size * (means * means).sum() + means.sum() ** 2
-    # The subtraction cancels, so leave room for its rounding: the solver needs an upper bound.
-    return centred_product, (centred_norm + 1e-12 * squared_norm) / 4
+
+def centred_product(times_squares: Product, means: Floats, fourth_powers: float) -> tuple[Product, float]:
+    """v ↦ Bv and the squared norm of B, from v ↦ D⁽²⁾v, the means of D⁽²⁾'s rows and its own squared norm.
+
+    The solver needs an upper bound, and the subtraction cancels: round `fourth_powers` up.
+    """
+
+    def times_b(vector: Floats) -> Floats:
+        product = times_squares(vector - vector.sum() / len(vector))
+        return np.asarray(-0.5 * (product - product.sum() / len(vector)))
+
+    return times_b, float(fourth_powers - 2 * len(means) * np.square(means).sum() + means.sum() ** 2) / 4
 
 
 def correction_constant(distances: Floats, correction: str) -> float:
@@ -80,7 +86,7 @@ def correction_constant(distances: Floats, correction: str) -> float:
 
 def _lowest_eigenpair(distances: Floats, added: float) -> tuple[float, Floats]:
     if len(distances) <= DENSE_LIMIT:
-        values, vectors = eigh(b_matrix(distances, "cailliez", added), subset_by_index=(0, 0))
+        values, vectors = scipy.linalg.eigh(b_matrix(distances, "cailliez", added), subset_by_index=(0, 0))
         return float(values[0]), vectors[:, 0]
     multiply, _ = b_product(distances, "cailliez", added)
     values, vectors = leading_eigenpairs(lambda vector: -multiply(vector), len(distances), 1, tolerance=1e-5)

@@ -3,8 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy.linalg import eigh
-from scipy.linalg.blas import dgemv
+import scipy
 
 from mds_core.arrays import Floats
 from mds_core.parallel import Progress, on_every_core, silent
@@ -62,6 +61,7 @@ def classical_from_points(
     z = _centred(points, centre)
     # BLAS takes columns; whichever of Z and its transpose is stored that way spares a copy.
     stored, flipped = (z, 0) if z.flags.f_contiguous else (np.ascontiguousarray(z).T, 1)
+    dgemv = scipy.linalg.blas.dgemv
 
     def multiply(vector: Floats) -> Floats:
         return np.asarray(dgemv(1.0, stored, dgemv(1.0, stored, vector, trans=1 - flipped), trans=flipped))
@@ -90,7 +90,9 @@ def _guess(distances: Floats, dimensions: int) -> Floats:
     """The sum of the leading axes of a small sample, carried over to all the objects (Nyström's extension)."""
     rows = np.linspace(0, len(distances) - 1, GUESS_OBJECTS).astype(int)
     strip = distances[rows]
-    values, vectors = eigh(b_matrix(strip[:, rows]), subset_by_index=(GUESS_OBJECTS - dimensions, GUESS_OBJECTS - 1))
+    values, vectors = scipy.linalg.eigh(
+        b_matrix(strip[:, rows]), subset_by_index=(GUESS_OBJECTS - dimensions, GUESS_OBJECTS - 1)
+    )
     weights = (vectors / np.where(values > ZERO * abs(values[-1]), values, np.inf)).sum(axis=1)
     guess = np.einsum("i,ij,ij->j", weights, strip, strip)
     return np.asarray(guess - guess.mean())

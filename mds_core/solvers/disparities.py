@@ -16,7 +16,6 @@ def disparities(given: Floats, drawn: Floats, method: str) -> Floats:
     if method == "ordinal":
         order = _near_to_far(given, drawn)
         fitted = np.empty(len(given))
-        # Reached through the package, `optimize` is imported only when it is first needed.
         fitted[order] = scipy.optimize.isotonic_regression(drawn[order]).x
         return fitted
     largest = float(given.max()) or 1.0
@@ -36,6 +35,18 @@ def stress1(given: Floats, drawn: Floats, method: str) -> float:
     drawn = drawn / drawn.max()
     residuals = drawn - disparities(given, drawn, method)
     return float(np.sqrt(dot(residuals, residuals) / dot(drawn, drawn)))
+
+
+def known_pairs(distances: Floats, points: Floats) -> tuple[Floats, Floats, Flags]:
+    """From a square matrix and its map: the given and drawn distances of the known pairs, and which pairs those are."""
+    given, drawn = scipy.spatial.distance.squareform(distances, checks=False), scipy.spatial.distance.pdist(points)
+    known = ~np.isnan(given)
+    return (given, drawn, known) if known.all() else (given[known], drawn[known], known)
+
+
+def stress_of(distances: Floats, points: Floats, method: str) -> float:
+    given, drawn, _ = known_pairs(distances, points)
+    return stress1(given, drawn, method)
 
 
 def sammon_weights(given: Floats) -> Floats:

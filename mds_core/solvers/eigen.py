@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.linalg.blas import ddot, dgemv, dnrm2
-from scipy.linalg.lapack import dstev
+import scipy
 
 from mds_core.arrays import Floats
 
@@ -35,7 +34,7 @@ def leading_eigenpairs(
     start = rng.standard_normal(size)
     if guess is not None:
         # Enough of the random start stays for any eigenvector that the guess lacks to show in the residuals.
-        start = guess / (dnrm2(guess) or 1) + start * (1e5 * tolerance / dnrm2(start))
+        start = guess / (_length(guess) or 1) + start * (1e5 * tolerance / _length(start))
     values, vectors, explained = _lanczos(multiply, start, np.empty((0, size)), wanted, tolerance)
     floor = ROUNDING * np.sqrt(explained)
     largest_missed = np.sqrt(max(squared_norm - explained, 0) + ROUNDING * explained)
@@ -65,7 +64,7 @@ def _lanczos(
     basis = np.empty((first + 32, size))
     basis[:first] = known
     vector = _beyond(known, start)
-    length, explained = dnrm2(vector), 0.0
+    length, explained = _length(vector), 0.0
     diagonal: list[float] = []
     beside: list[float] = []
     for steps in range(1, size - first + 1):
@@ -73,15 +72,15 @@ def _lanczos(
             basis = np.vstack([basis, np.empty_like(basis)])
         newest = np.divide(vector, length, out=basis[first + steps - 1])
         vector = multiply(newest)
-        diagonal.append(ddot(newest, vector))
+        diagonal.append(scipy.linalg.blas.ddot(newest, vector))
         vector = _beyond(basis[: first + steps], vector)
-        length = dnrm2(vector)
+        length = _length(vector)
         explained += diagonal[-1] ** 2 + sum(beside[-1:]) ** 2 + length**2
         floor = ROUNDING * max(explained**0.5, below)
         is_exhausted = length <= floor or first + steps == size
         # Looking costs the cube of the steps, so a long run looks less often.
         if is_exhausted or (steps > 2 * wanted and steps % (steps // 25 + 1) == 0):
-            values, turn, _ = dstev(diagonal, beside or [0.0])
+            values, turn, _ = scipy.linalg.lapack.dstev(diagonal, beside or [0.0])
             values, turn = values[::-1][: wanted + 1], turn[:, ::-1][:, :wanted]
             if is_exhausted:
                 break
@@ -98,6 +97,11 @@ def _lanczos(
 def _beyond(basis: Floats, vector: Floats) -> Floats:
     """The part of `vector` that is orthogonal to the rows of `basis`. Twice is enough to undo rounding."""
     # SciPy's BLAS, like the products: NumPy has its own, and the two sets of threads would fight for the cores.
+    dgemv = scipy.linalg.blas.dgemv
     for _ in range(2 if len(basis) else 0):
         vector = dgemv(-1.0, basis.T, dgemv(1.0, basis.T, vector, trans=1), beta=1.0, y=vector)
     return vector
+
+
+def _length(vector: Floats) -> float:
+    return float(scipy.linalg.blas.dnrm2(vector))

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from mds_core.arrays import Floats, Indices
 from mds_core.distances import TILE_CELLS
 from mds_core.parallel import Progress, on_every_core, silent, spans
+from mds_core.settings import Settings
 from mds_core.solvers.placement import Placer, classical_placer
 from mds_core.space import Space
 
@@ -26,21 +27,21 @@ def choose_landmarks(space: Space, most: int, seed: int) -> Indices:
     if space.table is not None:
         values = space.table.values[pool, :50]
         middle = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
-        pool = pool[KDTree(np.where(np.isnan(values), middle, values)).indices]
+        pool = pool[scipy.spatial.KDTree(np.where(np.isnan(values), middle, values)).indices]
     size = min(most, len(pool))
     return np.sort(pool[((np.arange(size) + 0.5) * len(pool) / size).astype(int)])
 
 
 def placer(
-    space: Space, fitted: Indices, points: Floats, method: str, correction: str, constant: float
+    space: Space, fitted: Indices, points: Floats, settings: Settings, constant: float
 ) -> tuple[Indices, Placer]:
     """The anchors among the `fitted` rows, which lie at `points`, and what places other objects from them."""
-    if method == "classical":
-        return fitted, classical_placer(points, space.take(fitted).matrix(), correction, constant)
+    if settings.method == "classical":
+        return fitted, classical_placer(points, space.take(fitted).matrix(), settings.correction, constant)
     from mds_core.solvers.stress_placement import stress_placer  # Only stress fits pay for importing numba.
 
     chosen = choose_landmarks(space.take(fitted), min(STRESS_ANCHORS, space.exact_limit), seed=0)
-    return fitted[chosen], stress_placer(points[chosen], space.take(fitted[chosen]).matrix(), method)
+    return fitted[chosen], stress_placer(points[chosen], space.take(fitted[chosen]).matrix(), str(settings.method))
 
 
 def place_rows(

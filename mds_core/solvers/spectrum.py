@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal
+import scipy
 
 from mds_core.arrays import Floats
 from mds_core.solvers.b_matrix import b_matrix
 from mds_core.solvers.classical import ZERO, classical, gram
+from mds_core.solvers.solution import Solution
+from mds_core.space import Space
 from mds_core.standardize import moments
 
 EXACT_SPECTRUM_LIMIT = 2000
@@ -28,7 +30,21 @@ class Spectrum:
         return abs(self.negative_sum) / self.positive_sum
 
 
-def of_points(points: Floats) -> Spectrum:
+def spectrum_of(space: Space, solution: Solution, correction: str) -> Spectrum:
+    """Where landmarks were fitted, theirs is scaled up to all the objects."""
+    if space.points is not None:
+        return _of_points(space.points)
+    fitted = space if solution.landmarks is None else space.take(solution.landmarks)
+    fitted.require_every_pair("B")
+    found = _of_distances(fitted.matrix(), correction, solution.constant)
+    if fitted is space:
+        return found
+    growth = len(space) / len(fitted)
+    leading = found.eigenvalues[:LEADING] * growth
+    return Spectrum(leading, found.positive_sum * growth, found.negative_sum * growth, is_estimate=True)
+
+
+def _of_points(points: Floats) -> Spectrum:
     """B has at most as many nonzero eigenvalues as the table has columns; only those come back."""
     centre = moments(points).mean
     if points.shape[1] <= len(points):
@@ -36,7 +52,7 @@ def of_points(points: Floats) -> Spectrum:
     return _exact(np.linalg.svd(points - centre, compute_uv=False)[::-1] ** 2)
 
 
-def of_distances(distances: Floats, correction: str, constant: float) -> Spectrum:
+def _of_distances(distances: Floats, correction: str, constant: float) -> Spectrum:
     if len(distances) <= EXACT_SPECTRUM_LIMIT:
         return _exact(np.linalg.eigvalsh(b_matrix(distances, correction, constant)))
     leading = classical(distances, LEADING, correction, tolerance=1e-4).eigenvalues
@@ -64,6 +80,6 @@ def _negative_sum(b: Floats) -> float:
         previous, probes = probes, product / np.maximum(beside[step], np.finfo(float).tiny)
     total = 0.0
     for probe in range(PROBES):
-        nodes, turn = eigh_tridiagonal(diagonal[:, probe, 0], beside[:-1, probe, 0], lapack_driver="stev")
+        nodes, turn = scipy.linalg.eigh_tridiagonal(diagonal[:, probe, 0], beside[:-1, probe, 0], lapack_driver="stev")
         total += turn[0] ** 2 @ np.where(nodes < -ZERO * nodes[-1], nodes, 0)
     return float(size * total / PROBES)

@@ -8,6 +8,7 @@ from scipy.spatial.distance import squareform
 from mds_core.arrays import Floats, Indices
 from mds_core.compiling import kernel
 from mds_core.parallel import on_every_core
+from mds_core.solvers.b_matrix import centred_product
 from mds_core.solvers.classical import classical
 from mds_core.solvers.eigen import leading_eigenpairs
 from mds_core.solvers.kernels import Reals
@@ -15,12 +16,12 @@ from mds_core.solvers.pairs import Pairs, lay_out, read_only
 from mds_core.solvers.placement import classical_placer
 
 # Above this, LAPACK's full solver wakes threads that fight with those of the fits.
-DENSE_LIMIT = 25
+MOST_FOR_LAPACK = 25
 
 
 def classical_start(pairs: Pairs, axes: int, tick: Callable[[], None]) -> Floats:
     """For complete data. The flat pairs are quicker to read than the matrix, and need no copy of their squares."""
-    if pairs.size <= DENSE_LIMIT:
+    if pairs.size <= MOST_FOR_LAPACK:
         return classical(squareform(pairs.given), axes).points
 
     def times_squares(vector: Floats) -> tuple[Floats, float]:
@@ -29,12 +30,8 @@ def classical_start(pairs: Pairs, axes: int, tick: Callable[[], None]) -> Floats
         fourth_powers = _times_squares(pairs.given, vector.astype(product.dtype), product)
         return product.astype(float), fourth_powers
 
-    def times_b(vector: Floats) -> Floats:
-        product, _ = times_squares(vector - vector.mean())
-        return np.asarray(-0.5 * (product - product.mean()))
-
     means, fourth_powers = times_squares(np.full(pairs.size, 1 / pairs.size))
-    squared_norm = (2.0002 * fourth_powers - 2 * pairs.size * np.square(means).sum() + means.sum() ** 2) / 4
+    times_b, squared_norm = centred_product(lambda vector: times_squares(vector)[0], means, 2.0002 * fourth_powers)
     values, vectors = leading_eigenpairs(times_b, pairs.size, axes, squared_norm, tolerance=0.03)
     real = values > 10 * pairs.size**0.5 * np.finfo(pairs.given.dtype).eps * values[0]
     return np.asarray(vectors[:, real] * np.sqrt(values[real]))

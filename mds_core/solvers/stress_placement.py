@@ -1,11 +1,10 @@
 """Placing objects on a fixed stress map: each goes where its own distances to the anchors fit best."""
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from mds_core.arrays import Floats
 from mds_core.compiling import kernel
-from mds_core.solvers.disparities import TIE, disparities
+from mds_core.solvers.disparities import TIE, disparities, known_pairs
 from mds_core.solvers.placement import Placer, classical_placer
 
 CURVE_STEPS = 2048
@@ -13,8 +12,7 @@ CURVE_STEPS = 2048
 
 def stress_placer(anchors: Floats, among: Floats, method: str) -> Placer:
     """Distances pass through the curve that the fit found between the anchors' given and drawn distances."""
-    given, drawn = squareform(among, checks=False), pdist(anchors)
-    given, drawn = given[~np.isnan(given)], drawn[~np.isnan(given)]
+    given, drawn, _ = known_pairs(among, anchors)
     reach = float(given.max(initial=0)) or 1.0
     steps = np.linspace(0, reach, CURVE_STEPS + 1)
     order = np.argsort(given)

@@ -1,9 +1,10 @@
 """How much memory each kind of work takes at its peak, erring on the high side, and whether it is long."""
 
-from mds_core.analysis import Analysis, exact_limit
+from mds_core.analysis import Analysis
 from mds_core.dataset import Dataset
 from mds_core.settings import Settings, host_exact_limit
 from mds_core.solvers.landmarks import LANDMARKS
+from mds_core.solvers.routes import exact_limit
 from mds_core.space import Space, default_metric
 from pages.shell.cache import Cost
 from pages.shell.state import Upload
