@@ -7,10 +7,11 @@ from mds_core.errors import InputError
 from mds_core.export.summary import settings_line
 from mds_core.insight.orientation import axis_labels
 from pages.shell import map_controls, navigation, reading_controls, results, screen
-from pages.shell.controls import decimals, download_table, preview, uploader
+from pages.shell.controls import uploader
 from pages.shell.header import header
 from pages.shell.messages import caught, literal, show_notes
 from pages.shell.state import Upload, session
+from pages.shell.tables import decimals, download_table, preview
 
 navigation.frame()
 header("Compare")
@@ -31,9 +32,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
         args=(state, "pinned", state.inputs),
         disabled=state.pinned == state.inputs,
     )
-    st.button("Unpin", on_click=setattr, args=(state, "pinned", None), disabled=state.pinned is None)
+    if state.pinned:
+        st.button("Unpin", on_click=setattr, args=(state, "pinned", None))
     if result.dataset.kind != "similarity":
-        with st.popover("Place new rows", icon=":material/add_location:"):
+        with st.popover("Place new rows", icon=":material/add_location:", key="new_rows_menu"):
             columns = (
                 "the same variables"
                 if result.dataset.kind == "table"

@@ -5,10 +5,10 @@ import streamlit as st
 
 from mds_core.wording import count
 from pages.shell import data_controls, navigation, reading_controls, results
-from pages.shell.controls import preview
 from pages.shell.header import header
 from pages.shell.messages import caught, literal, show_notes
 from pages.shell.state import receive, session
+from pages.shell.tables import preview
 
 navigation.frame()
 header("Data")
@@ -34,14 +34,7 @@ if not inputs.upload.is_project:
     with st.expander("Change how the file is read"):
         reading_controls.overrides(inputs.upload, data.source, receive, "read")
 
-preview(
-    data.frame
-    if data.joined is None
-    else pd.concat(
-        [data.frame, data.joined.rename(columns=lambda name: name + " (joined)" * (name in data.frame))], axis=1
-    ),
-    height=min(35 * len(data.labels) + 38, 318),
-)
+preview(data.frame if data.joined is None or data.kind != "table" else pd.concat([data.frame, data.joined], axis=1))
 
 left, right = st.columns(2, gap="large")
 if data.kind == "table":
@@ -51,4 +44,5 @@ with right if data.kind == "table" else left:
     data_controls.gaps(data)
     data_controls.exclusions(data)
 with right, caught():
+    st.markdown("#### Annotations")
     data_controls.annotations(data)

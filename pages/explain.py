@@ -9,10 +9,11 @@ from mds_core.insight.groups import permanova, why_circular
 from mds_core.insight.vectors import axis_correlations, fit_vectors, numeric_columns
 from mds_core.view import OUTLINES
 from pages.shell import map_controls, navigation, results, screen
-from pages.shell.controls import bound, download_table, preview, view_control
+from pages.shell.controls import bound, view_control
 from pages.shell.header import header
 from pages.shell.messages import literal
 from pages.shell.state import change_view
+from pages.shell.tables import bar, decimals, download_table, preview
 
 FIRST_ARROWS = 6
 
@@ -52,12 +53,7 @@ with st.container():
         )
     findings = st.empty()
     if not (view.grouped_by or view.clusters):
-        hint = "Choose a column to test whether its groups differ, or clusters to find some."
-        findings.caption(
-            hint
-            if result.space.dataset.attributes.shape[1]
-            else f"{hint} The Data page joins columns from a second file."
-        )
+        findings.caption("Under 'Groups', choose a column to test whether its groups differ, or clusters to find some.")
 map_controls.draw(project)
 
 if view.clusters:
@@ -77,8 +73,8 @@ elif name := view.grouped_by:
             result,
             lambda progress: permanova(result, grouping(result, str(name)), progress=progress),
         )
-        findings.info(literal(" ".join([test.sentence, *test.notes])))
-        st.caption(f"Both tests use the original distances, not the map, and {test.permutations} seeded permutations.")
+        method = f"Both tests use the original distances, not the map, and {test.permutations} permutations."
+        findings.info(literal(" ".join([test.sentence, method, *test.notes])))
     except InputError as refusal:
         findings.info(literal(str(refusal)))
 
@@ -89,8 +85,5 @@ if len(vectors):
         "its arrow points where it grows."
     )
     table = results.recall(axis_correlations, result, None, view.geometry).loc[vectors.index].assign(**{"R²": vectors})
-    columns = {name: st.column_config.NumberColumn(format="%+.2f") for name in table.columns}
-    preview(
-        table, column_config={**columns, "R²": st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1)}
-    )
+    preview(table, column_config={**decimals(*table.columns, form="%+.2f"), "R²": bar(form="%.2f")})
 map_controls.follow_with_shares(result)

@@ -14,10 +14,11 @@ from mds_core.insight.fit import misfit, sammon_loss
 from mds_core.insight.neighbours import neighbourhoods
 from mds_core.insight.noise import verdict
 from pages.shell import chart, map_controls, navigation, results, screen
-from pages.shell.controls import decimals
+from pages.shell.controls import view_control
 from pages.shell.header import header
 from pages.shell.messages import literal, show_notes
-from pages.shell.state import change_settings, change_view, select, session
+from pages.shell.state import change_settings, select, session
+from pages.shell.tables import bar, decimals
 
 navigation.frame()
 header("Fit")
@@ -36,7 +37,7 @@ def pickable(table: pd.DataFrame, key: str, label_columns: list[str], **more: An
 
 def worst() -> None:
     found = results.recall(misfit, result)
-    share = st.column_config.ProgressColumn("share of the error", format="percent", min_value=0, max_value=1)
+    share = bar("share of the error")
     for suspect in found.pairs.dropna(subset="detour").itertuples():
         st.warning(
             literal(
@@ -54,12 +55,12 @@ def worst() -> None:
         pairs = found.pairs.head(8)[["first", "second", "given", "drawn", "share"]].rename(
             columns={"drawn": "on the map"}
         )
-        pickable(
-            pairs,
-            "worst_pairs",
-            ["first", "second"],
-            column_config={**decimals("given", "on the map", form="%.4g"), "share": share},
-        )
+        # Among millions of pairs, none has a share to speak of.
+        columns = {
+            **decimals("given", "on the map", form="%.4g"),
+            "share": share if pairs["share"].max() > 0.005 else None,
+        }
+        pickable(pairs, "worst_pairs", ["first", "second"], column_config=columns)
     sampled = f" Each object was compared with a sample of {found.partners:,} others." * found.is_sampled
     st.caption(
         "Tick a row to see it on the map below. "
@@ -69,13 +70,7 @@ def worst() -> None:
 
 
 def show_map() -> None:
-    st.toggle(
-        "Colour by misfit",
-        project.view.misfit,
-        key=f"misfit_{project.view.misfit}",
-        on_change=change_view,
-        kwargs={"misfit": not project.view.misfit},
-    )
+    view_control(st.toggle, "Colour by misfit", "misfit")
     map_controls.draw(project)
 
 

@@ -8,12 +8,14 @@ from mds_core.figures.heatmaps import matrix_spec
 from mds_core.insight.blocks import matrix_corner
 from mds_core.insight.orientation import oriented
 from pages.shell import chart, formulas, navigation, results, screen
-from pages.shell.controls import PREVIEW_ROWS, bound, download_table, preview, view_control
+from pages.shell.controls import bound, view_control
 from pages.shell.header import header
 from pages.shell.state import change_view, session
+from pages.shell.tables import PREVIEW_ROWS, decimals, download_table, preview
 
 # A CSV of more would run to hundreds of megabytes.
 MOST_DOWNLOADED = 4000
+IN_VIEW = 6
 
 navigation.frame()
 header("Steps")
@@ -24,7 +26,7 @@ size, has_b, is_classical = len(result.labels), not result.space.has_missing_pai
 
 def matrix_step(name: str) -> None:
     corner = results.recall(matrix_corner, result, name)
-    preview(corner, height=min(35 * len(corner) + 38, 250))
+    preview(corner, IN_VIEW)
     most = min(MOST_DOWNLOADED, result.space.exact_limit)
     if size > len(corner):
         st.caption(f"The first {len(corner)} of {size:,} objects." + f" Downloads go up to {most:,}." * (size > most))
@@ -61,13 +63,10 @@ else:
     )
 chart.show(matrix_spec(result, view, session().canvas, results.recall), "heatmap", fills_canvas=True)
 
-if (table := result.space.table) is not None:
+if result.space.table is not None:
     st.markdown("#### Z: the standardized variables")
     st.latex(formulas.STANDARDIZE[str(result.settings.standardize)])
-    z = result.standardized_rows(slice(PREVIEW_ROWS))
-    preview(z, height=min(35 * len(z) + 38, 250))
-    if size > len(z):
-        st.caption(f"The first {len(z)} of {size:,} objects.")
+    preview(result.standardized_rows(slice(PREVIEW_ROWS)), IN_VIEW, rows=size)
     download_table("Z (CSV)", "Z.csv", result, lambda: result.standardized_rows(slice(None)))
 
 st.markdown("#### D: the distances")
@@ -95,11 +94,7 @@ if has_b:
         chart.show(scree_spec(result, results.recall), "eigenvalues")
     with right:
         eigenvalues = eigenvalue_table(result)
-        preview(
-            eigenvalues,
-            height=min(35 * len(eigenvalues) + 38, 320),
-            column_config={name: st.column_config.NumberColumn(format="percent") for name in eigenvalues.columns[1:]},
-        )
+        preview(eigenvalues, column_config=decimals(*eigenvalues.columns[1:], form="percent"))
         download_table("Eigenvalues (CSV)", "eigenvalues.csv", result, lambda: eigenvalues)
 
 st.markdown("#### X: the coordinates")
@@ -112,5 +107,5 @@ if not is_classical:
 if view.orientation is not None:
     st.caption("These are turned or mirrored as the map is.")
 coordinates = oriented(result, view)
-preview(coordinates, height=min(35 * size + 38, 250))
+preview(coordinates, IN_VIEW)
 download_table("X (CSV)", "X.csv", result, lambda: coordinates)

@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 import mds_core as mds
 from mds_core.view import PAGES
-from pages.shell import results
+from pages.shell import jobs, results
 from pages.shell.cache import MB, Cache
 from pages.shell.messages import literal
 
@@ -32,7 +32,7 @@ FILES = {
 
 @pytest.fixture
 def app(monkeypatch):
-    monkeypatch.setattr(results, "CACHE", Cache(1000 * MB))
+    monkeypatch.setattr(jobs, "CACHE", Cache(1000 * MB))
     monkeypatch.setattr("pages.shell.warm_up.start", lambda: None)
     return ran(AppTest.from_file(str(ROOT / "app.py"), default_timeout=120))
 
@@ -77,7 +77,7 @@ def test_every_page_and_dialog_copes_with(app, name, monkeypatch):
     for part in ("How many dimensions", "Shepard diagram", "Neighbours"):
         app.session_state["fit_part"] = part
         assert not ran(app).error
-    for state.dialog in ("share", "export"):
+    for state.dialog in ("share", "export", "annotations"):
         assert not ran(app).error
 
 
@@ -171,6 +171,17 @@ def test_a_pin_passes_settings_on_to_a_like_file_only(app):
     state.pinned = state.inputs
     assert upload(app, "x,y\n1.5,3\n3,7\n4,2\n8,4\n").selectbox(key=key_of(app, "metric")).value == "manhattan"
     assert upload(app, "u,v\n1.5,3\n3,7\n4,2\n8,4\n").selectbox(key=key_of(app, "metric")).value == "euclidean"
+
+
+def test_a_file_of_groups_dropped_as_the_data_can_colour_the_earlier_map(app):
+    upload(app, "name,x,y\na,1.5,2\nb,3,9\nc,4,1\nd,9,4\n", "shops.csv")
+    before = on_screen(ran(app.selectbox(key=key_of(app, "metric")).select("manhattan")))
+    upload(app, "name,region,staff\nd,north,3\nc,south,8\nb,north,4\na,south,1\n")
+    (offer,) = (button for button in app.button if "shops.csv" in button.label)
+    assert on_screen(ran(offer.click())).equals(before)
+    assert "region" in app.selectbox(key=key_of(app, "view_color")).options
+    upload(app, "name,u,v\np,1.5,2\nq,3,9\nr,4,1\n")
+    assert not [button for button in app.button if "shops.csv" in button.label]
 
 
 def test_new_rows_need_no_labels(app):

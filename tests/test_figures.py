@@ -74,6 +74,28 @@ def test_twins_and_a_single_axis_keep_their_labels():
     assert len(mds.figures.map(mds.analyze(RECT, dimensions=1), three_d=True, misfit=True).layout.annotations) == 4
 
 
+def test_labels_keep_off_the_arrows():
+    layout = mds.figures.map(PENGUINS, arrows=["body mass (g)", "flipper length (mm)"], labels=False).layout
+    assert (
+        [np.sign(label.xshift or label.ax or label.x) for label in layout.annotations]
+        == [np.sign(label.x) for label in layout.annotations]
+        != []
+    )
+
+
+def test_a_crowd_fades_behind_a_selection_and_is_otherwise_solid_in_3d():
+    result = mds.analyze(np.random.default_rng(0).normal(size=(600, 3)), dimensions=3)
+    assert mds.figures.map(result, three_d=True).data[0].marker.opacity == 1
+    chosen = mds.figures.map(result, three_d=True, selection=["7"])
+    assert chosen.data[0].marker.opacity < 0.5
+    assert len(chosen.layout.scene.annotations) == 6
+
+
+def test_a_stress_map_carries_its_stress():
+    result = mds.analyze(STAR, method="ratio")
+    assert mds.figures.map(result).layout.annotations[-1].text == f"Stress-1 in 2 dimensions: {result.stress1:.3f}"
+
+
 def test_labels_thin_out_and_return_on_zooming():
     assert 5 < len(mds.figures.map(PENGUINS).layout.annotations) <= 20
     inside = (np.abs(PENGUINS.points[:, :2] - [2, -0.5]) < [0.25, 0.15]).all(axis=1)

@@ -28,16 +28,19 @@ class Placed:
 
 
 def place_labels(
-    pixels: Floats, texts: Sequence[str], first: Sequence[int], labelled: int, area: tuple[float, float]
+    pixels: Floats, texts: Sequence[str], first: Sequence[int], labelled: int, area: tuple[float, float], avoid: Floats
 ) -> list[Placed]:
-    """Label the points listed in `first`, then the first `labelled` points: all where few are in view, else some."""
+    """Label the points listed in `first`, then the first `labelled` points: all where few are in view, else some.
+
+    A label keeps off the points, and off the pixels in `avoid`, if it can.
+    """
     in_view = np.asarray(((pixels >= 0) & (pixels <= area)).all(axis=1))
     wanted = [point for point in first if in_view[point]][:ALL_LABELLED]
     others = np.setdiff1d(np.flatnonzero(in_view[:labelled]), wanted)
     is_thinned = len(others) > ALL_LABELLED
     others = others[_spread(pixels[others], THINNED) if is_thinned else _crowded_first(pixels[others])]
 
-    dots, placed = pixels[in_view], []
+    dots, placed = np.vstack([pixels[in_view], avoid]), []
     centres, halves = np.empty((0, 2)), np.empty((0, 2))
     for rank, point in enumerate([*wanted, *others]):
         half = np.array([text_width(texts[point]) / 2 + 2, HALF_HEIGHT])

@@ -11,7 +11,7 @@ from mds_core.arrays import Floats, Indices
 from mds_core.dataset import positions
 from mds_core.figures.marks import MOST_DRAWN, Groups
 from mds_core.figures.stage import Stage
-from mds_core.figures.style import ALARM, GREY, PALETTE, Recall, Spec, plain
+from mds_core.figures.style import ALARM, GREY, PALETTE, Recall, Spec, plain, shortened
 from mds_core.insight.comparison import Comparison
 from mds_core.insight.orientation import neighbours_on_screen
 from mds_core.insight.outlines import outline
@@ -19,7 +19,7 @@ from mds_core.insight.vectors import fit_vectors
 from mds_core.view import View
 
 MOST_MOVES = 60
-ARROW = "#C23BAE"
+ARROW = "#CF45BB"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,8 @@ class Layer:
     tags: list[tuple[Floats, str, Spec]] = field(default_factory=list)
     """Further labels: where, what and in which font."""
     legend: tuple[str, ...] = ()
+    obstacles: Floats | None = None
+    """Points that no label should cover."""
 
 
 def outlines(points: Floats, groups: Groups, shape: str) -> Layer:
@@ -68,12 +70,14 @@ def arrows(result: Analysis, view: View, points: Floats, recall: Recall) -> Laye
     fitted = recall(fit_vectors, result, view.arrows, view.geometry).dropna()
     directions = fitted.to_numpy()[:, :-1] * np.sqrt(fitted[["r2"]].to_numpy())
     tips = np.pad(directions, [(0, 0), (0, points.shape[1] - directions.shape[1])]) * 0.8 * np.abs(points).max()
-    names = [f"{name[:22]}{'…' * (len(name) > 22)} (R² {r2:.2f})" for name, r2 in fitted["r2"].items()]
+    names = [f"{shortened(name, 23)} (R² {r2:.2f})" for name, r2 in fitted["r2"].items()]
 
     def traces(stage: Stage) -> list[Spec]:
         return [_arrows(stage, np.zeros_like(tips), tips, ARROW, showlegend=False)]
 
-    return Layer(traces, tips, tags=[(tip, name, {"color": ARROW}) for tip, name in zip(tips, names, strict=True)])
+    shafts = np.linspace(0 * tips, tips, 24, endpoint=False).reshape(-1, tips.shape[1])
+    tags = [(tip, name, {"color": ARROW}) for tip, name in zip(tips, names, strict=True)]
+    return Layer(traces, tips, tags=tags, obstacles=shafts)
 
 
 def selection(result: Analysis, view: View, points: Floats, recall: Recall) -> Layer:

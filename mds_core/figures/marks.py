@@ -42,6 +42,15 @@ class Amounts:
     values: Floats
 
 
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    title: str
+    shares: Floats
+    """From 0 to 1 for each object, and 0 for a gap."""
+    examples: dict[str, float]
+    """For the legend."""
+
+
 def coloring(result: Analysis, view: View, recall: Recall) -> Groups | Amounts | None:
     if view.misfit:
         return Amounts("Misfit", recall(misfit, result).objects["misfit"].to_numpy())
@@ -106,16 +115,15 @@ def amounts(result: Analysis, name: str) -> Amounts:
     return Amounts(name, column.to_numpy(dtype=float, na_value=np.nan))
 
 
-def sizes(result: Analysis, name: str) -> tuple[Floats, dict[str, float]]:
-    """From 0 to 1 for each object (0 for a gap), and a few examples for the legend."""
+def sizes(result: Analysis, name: str) -> Sizes:
     if is_categorical(result, name):
         found = groups(result, name, FEW_LEVELS)
         steps = np.linspace(0, 1, len(found.names)) * (np.arange(len(found.names)) < found.real)
-        return steps[found.codes], dict(zip(found.names, steps.tolist(), strict=True))
+        return Sizes(name, steps[found.codes], dict(zip(found.names, steps.tolist(), strict=True)))
     values = amounts(result, name).values
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    examples = {written(float(f"{low + share * (high - low):.4g}")): share for share in (0.0, 0.5, 1.0)}
-    return np.nan_to_num((values - low) / (high - low or 1)), examples
+    examples = {rounded(low + share * (high - low)): share for share in (0.0, 0.5, 1.0)}
+    return Sizes(name, np.nan_to_num((values - low) / (high - low or 1)), examples)
 
 
 def written(value: Any) -> str:
@@ -124,6 +132,10 @@ def written(value: Any) -> str:
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
     return _number(value) if isinstance(value, float) else str(value)
+
+
+def rounded(value: float) -> str:
+    return _number(float(f"{value:.4g}"))
 
 
 def _number(value: float) -> str:

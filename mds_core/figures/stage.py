@@ -81,7 +81,7 @@ class Stage:
         ranges = np.column_stack([self.low, self.high]).tolist()
         if self.camera is None:
             # The vertical axis of a map in one dimension only spaces the labels.
-            up = axis(titles[1]) if len(titles) > 1 else {"visible": False}
+            up = axis(titles[1], ticklabelstandoff=4) if len(titles) > 1 else {"visible": False}
             return {
                 "xaxis": axis(titles[0], range=ranges[0]),
                 "yaxis": {**up, "range": ranges[1], "scaleanchor": "x", "scaleratio": 1},

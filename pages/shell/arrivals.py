@@ -11,7 +11,8 @@ from mds_core.project import Project
 from mds_core.samples import SAMPLES
 from mds_core.sharing import links
 from mds_core.view import View
-from pages.shell import chart, reading_controls, results
+from pages.shell import jobs, reading_controls, results
+from pages.shell.components import component
 from pages.shell.messages import caught, literal
 from pages.shell.state import Inputs, Upload, receive, session
 
@@ -23,7 +24,7 @@ SHARED = "Shared map"
 
 def listen_for_links() -> None:
     # State, unlike an event, cannot be lost among the reruns with which a page starts.
-    heard = chart.component("address")(key="address", on_link_change=lambda: None).get("link")
+    heard = component("address")(key="address", on_link_change=lambda: None).get("link")
     if heard and heard["stamp"] != session().last_link:
         session().last_link, session().fragment = heard["stamp"], str(heard["fragment"])
 
@@ -35,14 +36,14 @@ def take_in() -> bool:
         return False
     if (upload := state.incoming) is not None:
         try:
-            results.CACHE.hold_uploads(state.id, state.upload_bytes)
+            jobs.CACHE.hold_uploads(state.id, state.upload_bytes)
             found = results.opened(upload, "incoming")
         except InputError as error:
             reading_controls.refusal(error, upload, receive, f"Keep {literal(state.inputs.upload.name)}")
             return not isinstance(error, Question)
         _adopt(upload, found)
     with caught():
-        results.CACHE.hold_uploads(state.id, state.upload_bytes)
+        jobs.CACHE.hold_uploads(state.id, state.upload_bytes)
     return True
 
 
@@ -74,7 +75,7 @@ def _offer_deletion(secret: str) -> None:
     st.subheader("Delete a shared link")
     st.write("The link will stop working for everyone, and its data will be erased from this server.")
     if st.button("Delete the link", type="primary"):
-        session().receipts = [receipt for receipt in session().receipts if receipt.secret != secret]
+        session().made_links = [made for made in session().made_links if made.secret != secret]
         if _store().delete(secret):
             st.success("The link has been deleted.")
         else:
@@ -112,6 +113,8 @@ def _adopt(upload: Upload, found: Dataset | Project) -> None:
         # A file that is to be compared with the pinned map is treated as that one was.
         state.inputs = replace(_carried_over(old, upload, found), excluded=())
     else:
+        is_own = old.upload.sample is None and upload.sample is None
+        state.would_annotate = upload if is_own and _describes(found, results.dataset(old)) else None
         view = SAMPLES[upload.sample].view if upload.sample else View()
         state.inputs, state.view, state.on_screen = Inputs(upload), view.changed(page=state.view.page), None
 
@@ -135,6 +138,29 @@ def _read_again(upload: Upload, data: Dataset) -> None:
             duration="long",
         )
     state.inputs = new
+
+
+def offer_as_annotations() -> None:
+    """A file of groups is easily dropped where the data go."""
+    state = session()
+    if state.earlier is None or state.would_annotate != state.inputs.upload:
+        return
+    inputs, view = state.earlier
+
+    def join() -> None:
+        state.inputs, state.view = replace(inputs, annotations=state.would_annotate), view.changed(page=state.view.page)
+        state.earlier = state.would_annotate = state.on_screen = None
+
+    name = literal(inputs.upload.name)
+    st.button(
+        f"These are the objects of {name}. Use this file to colour that map", on_click=join, type="primary", wrap=True
+    )
+
+
+def _describes(new: Dataset, old: Dataset) -> bool:
+    """Whether the new data are other facts about the old data's objects."""
+    has_labels = new.kind == "table" and bool(new.source.options.label_column)
+    return has_labels and not _is_another_wave(old, new) and old.labels.isin(new.labels).mean() > 0.5
 
 
 def _is_another_wave(old: Dataset, new: Dataset) -> bool:

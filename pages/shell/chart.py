@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,34 +9,8 @@ import streamlit as st
 
 from mds_core.errors import InputError
 from mds_core.figures.style import CONFIG, Spec, to_json
+from pages.shell.components import component
 from pages.shell.state import change_view, select, session
-
-_HERE = Path(__file__).parent
-
-
-def component(name: str) -> Callable[..., Any]:
-    """The component in the script of this name. It is registered at each use, as each runtime has its own registry."""
-    return st.components.v2.component(f"mds_{name}", js=_script(name), isolate_styles=False)
-
-
-@cache
-def _script(name: str) -> str:
-    if name != "plotly":
-        return (_HERE / f"{name}.js").read_text("utf-8")
-    from plotly.offline import get_plotlyjs
-
-    # Streamlit sets `window.Plotly` too, so ours goes under a name of its own.
-    return (
-        f"const module = {{ exports: {{}} }};\n(function () {{ {get_plotlyjs()}\n}}).call(window);\n"
-        "window.MdsPlotly = module.exports; window.dispatchEvent(new Event('mds-plotly'));\n"
-        "export default ({ setTriggerValue }) => { setTriggerValue('loaded', true); };"
-    )
-
-
-def load_plotly() -> None:
-    """The library crosses the socket once, and needs no CDN."""
-    if not session().has_plotly:
-        component("plotly")(key="plotly", on_loaded_change=lambda: setattr(session(), "has_plotly", True))
 
 
 def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = False) -> None:

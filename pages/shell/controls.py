@@ -1,6 +1,7 @@
 """Widgets that show the session's values, rather than keep values of their own that a page change would lose."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from typing import Any
@@ -8,13 +9,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from mds_core.analysis import Analysis
-from mds_core.export import csv
-from pages.shell import results
 from pages.shell.state import Upload, change_view, session
 
 MOST_LISTED, MOST_MATCHES = 10_000, 200
-PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 60
 _GENERATIONS = count()
 
 
@@ -27,8 +24,17 @@ def bound(
     if st.session_state.get(key := keys.get(name, name), value) != value:
         key = keys[name] = f"{name}--{next(_GENERATIONS)}"
     st.session_state[key] = value
-    session().handlers[key] = partial(change)  # A new object, by which `navigation` tells that it is in use.
+    session().handlers[key] = partial(change)  # A new object, which shows that this run has drawn it.
     widget(label, key=key, on_change=_changed, args=(key,), **more)
+
+
+@contextmanager
+def dropping_unused_handlers() -> Iterator[None]:
+    """Around a run of the page. Only one that reaches its end knows which widgets have gone."""
+    handlers, before = session().handlers, dict(session().handlers)
+    yield
+    for key in [key for key, handler in before.items() if handlers.get(key) is handler]:
+        del handlers[key]
 
 
 def _changed(key: str) -> None:
@@ -54,20 +60,11 @@ def object_picker(
     label: str, key: str, labels: "pd.Index[Any]", value: str | None, pick: Callable[[str | None], object], **more: Any
 ) -> None:
     """A searchable list. A browser cannot hold a million labels, so there the server searches for what is typed."""
-    labels = labels.astype(str)
+    labels, matches_key = labels.astype(str), f"{key}_matches"
+    picker = partial(bound, st.selectbox, label, key, value, index=None, **more)
     if len(labels) <= MOST_LISTED:
-        bound(
-            st.selectbox,
-            label,
-            key,
-            value,
-            pick,
-            options=labels.tolist(),
-            index=None,
-            **{"placeholder": "Type a label", **more},
-        )
+        picker(pick, options=labels.tolist(), placeholder="Type a label")
         return
-    matches_key = f"{key}_matches"
 
     def search(typed: str | None) -> None:
         if typed is None or (labels == typed).any():
@@ -81,41 +78,4 @@ def object_picker(
             st.toast(f"{len(found):,} labels match. Open the list to choose." if len(found) else "No label matches.")
 
     options = list(dict.fromkeys([*([value] if value else []), *st.session_state.get(matches_key, [])]))
-    bound(
-        st.selectbox,
-        label,
-        key,
-        value,
-        search,
-        options=options,
-        index=None,
-        accept_new_options=True,
-        **{"placeholder": "Type, then Enter", **more},
-    )
-
-
-def preview(frame: pd.DataFrame, **more: Any) -> None:
-    """The top left corner of a table of any size."""
-    corner = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    # Arrow cannot hold an index that is named like a column.
-    st.dataframe(
-        corner.rename_axis(None) if corner.index.name in corner.columns else corner, **{"placeholder": "–", **more}
-    )
-    if corner.shape != frame.shape:
-        st.caption(
-            f"The first {len(corner):,} of {len(frame):,} rows and {corner.shape[1]:,} of {frame.shape[1]:,} columns."
-        )
-
-
-def download(label: str, name: str, result: Analysis, build: Callable[[], bytes], **more: Any) -> None:
-    st.download_button(
-        label, results.on_click(result, build), name, on_click="ignore", icon=":material/download:", **more
-    )
-
-
-def download_table(label: str, name: str, result: Analysis, build: Callable[[], pd.DataFrame], **more: Any) -> None:
-    download(label, name, result, lambda: csv(build()), mime="text/csv", **more)
-
-
-def decimals(*columns: str, form: str = "%.3f") -> dict[str, Any]:
-    return {name: st.column_config.NumberColumn(format=form) for name in columns}
+    picker(search, options=options, accept_new_options=True, placeholder="Type, then Enter")

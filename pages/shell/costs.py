@@ -6,14 +6,15 @@ from mds_core.settings import Settings, host_exact_limit
 from mds_core.solvers.landmarks import LANDMARKS
 from mds_core.solvers.routes import exact_limit
 from mds_core.space import Space, default_metric
+from pages.shell import jobs
 from pages.shell.cache import Cost
 from pages.shell.state import Upload
 
 
-def of_reading(upload: Upload, budget: int) -> Cost:
+def of_reading(upload: Upload) -> Cost:
     """The true size shows only on reading, so a large file waits for room but is not refused on a guess."""
     is_zipped = upload.content.startswith((b"PK", b"PAR1"))
-    return Cost(min(len(upload.content) * (30 if is_zipped else 8), budget // 2))
+    return Cost(min(len(upload.content) * (30 if is_zipped else 8), jobs.CACHE.budget // 2))
 
 
 def of_measuring(data: Dataset, settings: Settings) -> Cost:

@@ -9,15 +9,13 @@ import streamlit as st
 from mds_core.dataset import ROLES, Dataset
 from mds_core.errors import InputError
 from mds_core.read_options import ReadOptions
-from mds_core.settings import GAP_TREATMENTS, METRICS
-from mds_core.space import default_metric
+from mds_core.settings import GAP_TREATMENTS
 from mds_core.wording import count
 from pages.shell import reading_controls, results
 from pages.shell.controls import bound, object_picker, uploader
 from pages.shell.messages import literal
 from pages.shell.state import Upload, change_inputs, change_settings, exclude, session
-
-MOST_LISTED = 200
+from pages.shell.tables import PREVIEW_ROWS, preview
 
 
 def roles(data: Dataset) -> None:
@@ -51,9 +49,6 @@ def roles(data: Dataset) -> None:
         disabled=["column", "holds", "gaps"],
         column_config={"role": role},
     )
-    has_categories = len(data.variables) > len(data.numeric_variables)
-    if has_categories and not METRICS[inputs.settings.metric or default_metric(data)].takes_text:
-        st.caption("Text variables enter the distance only under the Gower or Hamming metric.")
 
 
 def gaps(data: Dataset) -> None:
@@ -68,13 +63,11 @@ def gaps(data: Dataset) -> None:
     columns, rows = pd.Index(data.variables if is_table else data.labels).astype(str), np.flatnonzero(blank.any(axis=1))
     listed = pd.DataFrame(
         {
-            "object": data.labels[rows[:MOST_LISTED]],
-            "lacks": [", ".join(columns[blank[row]][:20]) for row in rows[:MOST_LISTED]],
+            "object": data.labels[rows[:PREVIEW_ROWS]],
+            "lacks": [", ".join(columns[blank[row]][:20]) for row in rows[:PREVIEW_ROWS]],
         }
     )
-    st.dataframe(listed, hide_index=True, height=min(35 * len(listed) + 38, 178))
-    if len(rows) > MOST_LISTED:
-        st.caption(f"The first {MOST_LISTED} of {len(rows):,} objects with gaps.")
+    preview(listed, in_view=4, rows=len(rows), hide_index=True)
     if is_table:
         bound(
             st.radio,
@@ -107,7 +100,6 @@ def exclusions(data: Dataset) -> None:
 
 def annotations(data: Dataset) -> None:
     state = session()
-    st.markdown("#### Annotations")
     st.caption("Groups or other facts about the objects, from a second file or sheet. They are joined by label.")
     uploader("A file of annotations", "annotations", _offer, label_visibility="collapsed")
     source = state.offered_annotations or state.inputs.annotations or state.inputs.upload
@@ -132,6 +124,9 @@ def annotations(data: Dataset) -> None:
             return
         change_inputs(annotations=offered)
         state.offered_annotations = None
+        if state.dialog:
+            state.dialog = None
+            st.toast("The annotations are joined. Choose one to colour the map by.")
         st.rerun()
     if (joined := state.inputs.annotations) is not None and data.joined is not None:
         st.success(

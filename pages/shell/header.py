@@ -3,13 +3,12 @@
 import streamlit as st
 
 from pages.shell.messages import literal
-from pages.shell.state import session
+from pages.shell.state import open_dialog, session
 
 
 def header(title: str | None = None) -> None:
-    state = session()
-    name = literal(state.inputs.upload.name)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    name = literal(session().inputs.upload.name)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="header"):
         st.markdown(f"#### {title}: {name}" if title else f"#### {name}", width="stretch", anchors=False)
-        st.button("Export", icon=":material/download:", on_click=setattr, args=(state, "dialog", "export"))
-        st.button("Share", icon=":material/link:", type="primary", on_click=setattr, args=(state, "dialog", "share"))
+        st.button("Export", icon=":material/download:", on_click=open_dialog, args=("export",))
+        st.button("Share", icon=":material/link:", type="primary", on_click=open_dialog, args=("share",))

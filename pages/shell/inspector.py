@@ -6,16 +6,17 @@ import streamlit as st
 
 from mds_core.analysis import Analysis
 from mds_core.dataset import positions
-from mds_core.figures.marks import written
+from mds_core.figures.marks import rounded, written
 from mds_core.insight.contrast import contrast, contributions
 from mds_core.insight.orientation import neighbours_on_screen, oriented
 from mds_core.project import Project
 from mds_core.view import MAX_NEIGHBOURS
 from mds_core.wording import listing
 from pages.shell import results
-from pages.shell.controls import decimals, download_table, object_picker, preview, view_control
+from pages.shell.controls import object_picker, view_control
 from pages.shell.messages import literal
 from pages.shell.state import exclude, select
+from pages.shell.tables import bar, decimals, download_table, preview
 
 
 def inspect(project: Project) -> None:
@@ -77,7 +78,7 @@ def _one(project: Project) -> None:
     st.markdown(literal(f"These are the most like it, by the original distances. {verdict}"))
     figures = found.true[["distance", "map_rank"]].rename(columns={"map_rank": "rank on the map"})
     table = _beside(figures, _rows(result, found.true.index))
-    preview(table, column_config=decimals("distance", form="%.4g"))
+    preview(table, MAX_NEIGHBOURS, column_config=decimals("distance", form="%.4g"))
     download_table("Download these neighbours", "neighbours.csv", result, lambda: table)
 
 
@@ -86,15 +87,14 @@ def _two(project: Project) -> None:
     rows = positions(result.labels, [first, second])
     given, drawn = result.space.between(rows[:1], rows[1:])[0, 0], np.linalg.norm(np.subtract(*result.points[rows]))
     st.markdown(
-        f"Their distance is **{'unknown' if np.isnan(given) else written(float(f'{given:.4g}'))}** in the "
-        f"data and **{written(float(f'{drawn:.4g}'))}** on the map."
+        f"Their distance is **{'unknown' if np.isnan(given) else rounded(given)}** in the "
+        f"data and **{rounded(float(drawn))}** on the map."
     )
     if result.space.table is None:
         return
-    parts = results.recall(contributions, result, first, second).head(200)
-    share = st.column_config.ProgressColumn("Share of their distance", format="percent", min_value=0, max_value=1)
+    parts = results.recall(contributions, result, first, second)
     table = parts.assign(first=parts["first"].map(written), second=parts["second"].map(written))
-    st.dataframe(table, column_config={"share": share, "first": first, "second": second})
+    preview(table, column_config={"share": bar("share of their distance"), "first": first, "second": second})
 
 
 def _many(project: Project) -> None:
@@ -107,5 +107,5 @@ def _many(project: Project) -> None:
         }
         st.dataframe(results.recall(contrast, result, view.selection).head(6), column_config=columns)
     table = _beside(oriented(result, view, positions(result.labels, view.selection)), rows)
-    preview(table, height=min(36 * len(table) + 40, 300))
+    preview(table)
     download_table("Download the selection", "selection.csv", result, lambda: table)

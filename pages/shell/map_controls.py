@@ -14,11 +14,15 @@ from mds_core.project import Project
 from mds_core.view import MAX_CLUSTERS
 from pages.shell import chart, results
 from pages.shell.controls import bound, object_picker, view_control
-from pages.shell.state import change_settings, change_view, session
+from pages.shell.state import change_settings, change_view, open_dialog, session
 
 # No column can have these names, since the reader strips white space from headers.
-MISFIT, CLUSTERS = "\tmisfit", "\tclusters"
-_COMPUTED = {MISFIT: "Misfit (where the map is wrong)", CLUSTERS: "Clusters (found from the distances)"}
+MISFIT, CLUSTERS, ANNOTATE = "\tmisfit", "\tclusters", "\tannotate"
+_NOT_COLUMNS = {
+    MISFIT: "Misfit (where the map is wrong)",
+    CLUSTERS: "Clusters (found from the distances)",
+    ANNOTATE: "Groups from a second file…",
+}
 
 
 def draw(project: Project) -> None:
@@ -59,11 +63,15 @@ def color_choice(project: Project, label: str = "Colour by", with_misfit: bool =
     result, view = project.analysis, project.view
 
     def change(choice: str | None) -> None:
+        if choice == ANNOTATE:
+            open_dialog("annotations")
+            return
         clusters = min(3, len(result.labels)) if choice == CLUSTERS else 0
-        change_view(color=None if choice in _COMPUTED else choice, misfit=choice == MISFIT, clusters=clusters)
+        change_view(color=None if choice in _NOT_COLUMNS else choice, misfit=choice == MISFIT, clusters=clusters)
 
     current = MISFIT if view.misfit else CLUSTERS if view.clusters else view.color
-    options = [*_columns(result), CLUSTERS, *([MISFIT] if with_misfit or view.misfit else [])]
+    categories, numeric = _columns(result)
+    options = [*categories, ANNOTATE, CLUSTERS, *([MISFIT] if with_misfit or view.misfit else []), *numeric]
     bound(
         st.selectbox,
         label,
@@ -73,7 +81,7 @@ def color_choice(project: Project, label: str = "Colour by", with_misfit: bool =
         options=options,
         index=None,
         placeholder="None",
-        format_func=lambda name: _COMPUTED.get(name, name),
+        format_func=lambda name: _NOT_COLUMNS.get(name, name),
         width=220,
     )
     with st.container(width=150) if view.clusters else st.empty():
@@ -104,7 +112,7 @@ def display_menu(project: Project) -> None:
                     options=range(1, len(result.axes) + 1),
                     format_func="Axis {}".format,
                 )
-        if columns := _columns(result):
+        if columns := [name for kind in _columns(result) for name in kind]:
             view_control(st.selectbox, "Size by", "size", options=columns, index=None, placeholder="None")
             view_control(st.selectbox, "Symbol by", "symbol", options=columns, index=None, placeholder="None")
         view_control(st.toggle, "Labels", "labels")
@@ -161,11 +169,11 @@ def orient_menu(project: Project) -> None:
         )
 
 
-def _columns(result: Analysis) -> list[str]:
-    """Categories first, as those are what a map is most often coloured by."""
+def _columns(result: Analysis) -> tuple[list[str], list[str]]:
+    """The categories, which a map is most often coloured by, and the numbers."""
     attributes = result.space.dataset.attributes
-    numeric = set(numeric_columns(attributes))
-    return sorted(attributes.columns, key=lambda name: name in numeric)
+    numeric = numeric_columns(attributes)
+    return attributes.columns.difference(numeric, sort=False).tolist(), numeric
 
 
 def _show_axis(shown: list[int], place: int, axis: int) -> None:

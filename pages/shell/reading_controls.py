@@ -14,6 +14,7 @@ from pages.shell import results
 from pages.shell.controls import bound
 from pages.shell.messages import literal
 from pages.shell.state import Upload
+from pages.shell.tables import preview
 
 Receiver = Callable[[Upload | None], None]
 
@@ -69,17 +70,19 @@ def refusal(error: InputError, upload: Upload, receive: Receiver, way_out: str) 
         st.button(way_out, f"way_out_{upload.digest}", on_click=receive, args=(None,))
     if upload.is_project:
         return
-    with st.expander(
-        "See the cells, or change how they are read",
-        expanded=is_question,
-        key=f"cells_{upload.digest}_{is_question}",
-        on_change="rerun",
-    ) as details:
+    if is_question:
+        _cells(upload)
+    title = "Change how the file is read" if is_question else "See the cells, or change how they are read"
+    with st.expander(title, key=f"cells_{upload.digest}_{is_question}", on_change="rerun") as details:
         if details.open:
-            with suppress(InputError):
-                cells = results.raw_cells(upload).cells
-                st.dataframe(cells, height=min(35 * len(cells) + 38, 280))
+            if not is_question:
+                _cells(upload)
             overrides(upload, raw_source(upload), receive, f"refused_{upload.digest}")
+
+
+def _cells(upload: Upload) -> None:
+    with suppress(InputError):
+        preview(results.raw_cells(upload).cells, in_view=7)
 
 
 def raw_source(upload: Upload) -> Source:

@@ -1,10 +1,12 @@
 """The analysis on screen, with its view kept true to it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from mds_core.analysis import Analysis
+from mds_core.errors import InputError
 from mds_core.figures.marks import MOST_DRAWN
 from mds_core.insight.comparison import compare
 from mds_core.insight.new_rows import place
@@ -38,6 +40,19 @@ def project() -> Project:
         select([*state.view.selection, *result.labels[circled].tolist()])
     state.lasso = None
     return Project(result, state.view)
+
+
+def as_shown() -> Project:
+    """What a link or a report reopens."""
+    return with_overlays(project()) if session().view.page == "compare" else project()
+
+
+def with_overlays(shown: Project) -> Project:
+    for overlay in (with_comparison, with_new_rows):
+        # The Compare page says why an overlay cannot be drawn. It is then not on screen, and so not to be sent.
+        with suppress(InputError):
+            shown = overlay(shown)
+    return shown
 
 
 def with_comparison(shown: Project) -> Project:

@@ -80,6 +80,8 @@ class Session:
     offered_annotations: Upload | None = None
     earlier: tuple[Inputs, View] | None = None
     """The visitor's own data before the last switch, to go back to."""
+    would_annotate: Upload | None = None
+    """The file that replaced the earlier data, if it could be their annotations instead."""
     pinned: Inputs | None = None
     new_rows: Upload | None = None
     on_screen: tuple[Inputs, pd.DataFrame] | None = None
@@ -90,7 +92,7 @@ class Session:
     fragment: str = ""
     """A link from the address bar that has yet to be acted on."""
     last_link: float = 0
-    receipts: list[MadeLink] = field(default_factory=list)
+    made_links: list[MadeLink] = field(default_factory=list)
     handlers: dict[str, Callable[..., Any]] = field(default_factory=dict)
     """What widgets call. Many hold a result, which Streamlit's own list of them would keep from being freed."""
     widget_keys: dict[str, str] = field(default_factory=dict)
@@ -112,6 +114,7 @@ class Session:
             self.incoming,
             self.offered_annotations,
             self.new_rows,
+            self.would_annotate,
             *(upload for each in kept for upload in (each.upload, each.annotations)),
         ]
         return sum({upload.digest: len(upload.content) for upload in uploads if upload}.values())
@@ -145,6 +148,10 @@ def select(labels: Iterable[object]) -> None:
 
 def exclude(labels: Iterable[str]) -> None:
     change_inputs(excluded=tuple(dict.fromkeys([*session().inputs.excluded, *labels])))
+
+
+def open_dialog(name: str | None) -> None:
+    session().dialog = name
 
 
 def receive(upload: Upload | None) -> None:

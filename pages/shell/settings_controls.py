@@ -1,6 +1,6 @@
-"""The data and the settings, on every page. Only what applies to the data is offered."""
+"""The settings, in the sidebar. Only what applies to the data is offered."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,58 +10,13 @@ import streamlit as st
 from mds_core.analysis import default_method
 from mds_core.dataset import Dataset
 from mds_core.errors import InputError
-from mds_core.samples import SAMPLES
 from mds_core.settings import METRICS, Settings, describe, host_exact_limit
 from mds_core.space import Space, default_metric
+from mds_core.wording import listing
 from pages.shell import results
-from pages.shell.controls import bound, uploader
-from pages.shell.state import Upload, change_settings, receive, session
-
-PASTED = "Pasted cells"
-
-
-def data_source() -> None:
-    st.header("MDS Explorer", anchor=False)
-    uploader(
-        "Your spreadsheet",
-        "upload",
-        receive,
-        help="CSV, TSV or text; Excel or OpenDocument; Parquet; or a saved .mds project. A table of variables, "
-        "a matrix or a list of pairs.",
-    )
-
-
-def samples() -> None:
-    state = session()
-    names = {sample: about.title for sample, about in SAMPLES.items()}
-    if state.earlier and state.earlier[0].upload != state.inputs.upload:
-        names = {"earlier": f"Back to {state.earlier[0].upload.name}", **names}
-    if state.inputs.upload.sample is None:
-        names = {"own": state.inputs.upload.name, **names}
-
-    def switch(choice: str) -> None:
-        if choice == "earlier" and state.earlier:
-            (inputs, view), leaving = state.earlier, (state.inputs, state.view)
-            state.earlier = leaving if state.inputs.upload.sample is None else None
-            state.inputs, state.view, state.on_screen = inputs, view.changed(page=state.view.page), None
-        receive(Upload.of_sample(choice) if choice in SAMPLES else None)
-
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        label = "Or a sample" if state.inputs.upload.sample else "Data"
-        bound(
-            st.selectbox,
-            label,
-            "sample",
-            state.inputs.upload.sample or "own",
-            switch,
-            options=list(names),
-            format_func=names.get,
-        )
-        with st.popover("Paste", help="Cells copied from a spreadsheet"), st.form("paste", border=False):
-            st.text_area("Cells copied from a spreadsheet", key="pasted", height=160, width=360)
-            st.form_submit_button(
-                "Map these cells", on_click=lambda: receive(Upload.of(PASTED, st.session_state["pasted"].encode()))
-            )
+from pages.shell.controls import bound
+from pages.shell.messages import literal
+from pages.shell.state import change_settings, session
 
 
 def settings() -> None:
@@ -80,7 +35,7 @@ def settings() -> None:
     methods = [
         name for name in describe("method")["options"] if name != "classical" or not (space and space.has_missing_pairs)
     ]
-    _choice("method", method, methods, show_rare, also={"correction": "none"})
+    _choice("method", method, methods, show_rare, lambda name: change_settings(method=name, correction="none"))
     most = max(min(describe("dimensions")["range"][1], len(data.labels) - 1), chosen.dimensions, 2)
     _number(st.slider, "dimensions", chosen.dimensions, max_value=most)
     with st.expander("More settings"):
@@ -114,14 +69,18 @@ def _distance_settings(data: Dataset, chosen: Settings, show_rare: bool) -> None
     _choice("metric", metric, metrics, show_rare, change=change)
     if metric == "minkowski":
         _number(st.number_input, "power", chosen.power, step=0.5)
+    text = [name for name in data.variables if name not in numeric]
+    note = st.empty()
+    if text and not METRICS[metric].takes_text:
+        note.caption(literal(f"It leaves out the text in {listing(text, 3)}. Gower takes that in too."))
 
 
 def _conversion(chosen: Settings) -> None:
     automatic = None
     with suppress(InputError):
         automatic = results.space(replace(session().inputs, settings=Settings()), "conversion").settings.conversion
-    options = ["standard", "max-minus"] if automatic == "standard" else ["max-minus"]
-    _choice("conversion", chosen.conversion or options[0], options, show_rare=True)
+    if "standard" in (automatic, chosen.conversion):
+        _choice("conversion", chosen.conversion or "standard", describe("conversion")["options"], show_rare=True)
 
 
 def _rare_settings(data: Dataset, space: Space | None, chosen: Settings, method: str) -> None:
@@ -150,12 +109,7 @@ def _rare_settings(data: Dataset, space: Space | None, chosen: Settings, method:
 
 
 def _choice(
-    name: str,
-    value: str,
-    applicable: Iterable[str],
-    show_rare: bool,
-    also: dict[str, Any] | None = None,
-    change: Any = None,
+    name: str, value: str, applicable: Iterable[str], show_rare: bool, change: Callable[[str], None] | None = None
 ) -> None:
     rule = describe(name)
     options, applicable = rule["options"], set(applicable)
@@ -164,7 +118,7 @@ def _choice(
     ]
     guide = "\n".join(f"- **{options[key].name}.** {options[key].use}" for key in listed)
     with st.container(gap="xxsmall"):
-        change = change or (lambda new: change_settings(**{name: new}, **(also or {})))
+        change = change or (lambda new: change_settings(**{name: new}))
         bound(
             st.selectbox,
             rule["title"],
