@@ -1,6 +1,6 @@
 """An analysis with all that is on screen beside it: what a project file, a link and a report hold."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -17,3 +17,9 @@ class Project:
     """With a pinned map."""
     placed: pd.DataFrame | None = None
     """The coordinates of new rows."""
+
+
+def as_project(result: Analysis | Project, view: View | None) -> Project:
+    """A `view` takes the place of a project's own."""
+    project = result if isinstance(result, Project) else Project(result)
+    return replace(project, view=view or project.view)

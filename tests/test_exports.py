@@ -1,9 +1,12 @@
 """What leaves as files and text, from the API and from the command."""
 
 import io
+import json
+import re
 import runpy
 import subprocess
 import sys
+from itertools import combinations
 
 import numpy as np
 import openpyxl
@@ -60,6 +63,33 @@ def test_the_methods_paragraph_states_what_was_done():
     for words in ("342 objects", "interquartile", "Manhattan", "4 variables", "(interval)", "seed 7", "of 2 starts"):
         assert words in paragraph
     assert f"{result.stress1:.3f}" in paragraph
+
+
+def test_the_methods_paragraph_reports_the_test_of_the_groups_that_colour_the_map():
+    result = mds.analyze(PENGUINS)
+    test = mds.permanova(result, "island")
+    paragraph = mds.export.methods(result, mds.View(color="island"))
+    assert f"pseudo-F(2, 339) = {test.f:.2f}, R² = {test.r2:.2f}" in paragraph
+    assert f"F(2, 339) = {test.dispersion_f:.2f}" in paragraph
+    assert "PERMANOVA" not in mds.export.methods(result, mds.View(color=result.space.table.columns[0]))
+
+
+def test_the_methods_paragraph_tells_of_pooled_ratings_and_missing_pairs():
+    rng = np.random.default_rng(0)
+    asked = [pair for pair in combinations("ABCDEF", 2) if pair != ("B", "E")]
+    lines = [f"{rater},{first},{second},{rng.integers(1, 8)}" for rater in range(12) for first, second in asked]
+    result = mds.analyze(mds.read("\n".join(["respondent,brand 1,brand 2,similarity", *lines]).encode()))
+    for text in (mds.export.methods(result), mds.export.report(result).decode()):
+        assert "similarities between 6 objects, each the mean of 12 values." in text
+        assert "Of the 15 pairs, 1 was missing" in text
+
+
+@pytest.mark.parametrize("dimensions", [2, 3, 4])
+def test_the_report_has_a_3d_map_if_the_fit_has_a_third_axis(dimensions):
+    result = mds.analyze(np.random.default_rng(0).normal(size=(12, 5)), dimensions=dimensions)
+    figures = re.findall(r'<script type="application/json">(.*?)</script>', mds.export.report(result).decode())
+    in_3d = [figure for figure in figures if json.loads(figure)["data"][0]["type"] == "scatter3d"]
+    assert len(in_3d) == (dimensions >= 3)
 
 
 def test_the_api_the_command_the_script_and_the_project_agree(tmp_path, monkeypatch, capfdbinary):

@@ -6,15 +6,17 @@ from html import escape
 
 import pandas as pd
 
+from mds_core.dataset import Dataset
 from mds_core.errors import InputError
 from mds_core.export import summary
+from mds_core.export.prose import group_test, paragraph
 from mds_core.figures import charts, heatmaps
-from mds_core.figures.marks import grouping, is_categorical, written
+from mds_core.figures.marks import written
 from mds_core.figures.scatter import map_spec
 from mds_core.figures.style import CONFIG, Canvas, Spec, to_json
 from mds_core.insight.contrast import contrast, contributions
 from mds_core.insight.fit import FORMULA, misfit
-from mds_core.insight.groups import permanova
+from mds_core.insight.groups import GroupTest
 from mds_core.insight.neighbours import neighbourhoods, neighbours_of
 from mds_core.insight.noise import verdict
 from mds_core.insight.vectors import axis_correlations
@@ -23,15 +25,16 @@ from mds_core.project import Project
 CANVAS = Canvas()
 
 
-def sections(project: Project, methods: str) -> Iterator[str]:
+def sections(project: Project, untrimmed: Dataset) -> Iterator[str]:
     result, view = project.analysis, project.view
+    test = group_test(result, view)
     yield _text("h1", f"Map of {len(result.labels):,} objects")
-    yield _text("p", methods)
+    yield _text("p", paragraph(result, untrimmed, view, test))
     yield from (_text("p", f"Note: {note}") for note in result.notes)
     for three_d in (view.three_d, not view.three_d) if len(result.axes) >= 3 else (False,):
         yield _text("h2", "Map in 3D" if three_d else "Map")
         yield _figure(map_spec(replace(project, view=view.changed(three_d=three_d)), CANVAS))
-    yield from _explanations(project)
+    yield from _explanations(project, test)
     yield _text("h2", "Distances" if result.space.has_missing_pairs or view.heatmap == "D" else "The B matrix")
     yield _figure(heatmaps.matrix_spec(result, view, CANVAS))
     if result.eigenvalues is not None:
@@ -40,7 +43,7 @@ def sections(project: Project, methods: str) -> Iterator[str]:
     yield _text("h2", "Settings") + _table(summary.settings_table(result))
 
 
-def _explanations(project: Project) -> Iterator[str]:
+def _explanations(project: Project, test: GroupTest | InputError | None) -> Iterator[str]:
     result, view = project.analysis, project.view
     if len(view.selection) == 1 and view.neighbours:
         yield _text("h2", f"True neighbours of {view.selection[0]}")
@@ -53,14 +56,8 @@ def _explanations(project: Project) -> Iterator[str]:
         yield _table(contrast(result, view.selection).head(10))
     if view.arrows:
         yield _text("h2", "What the axes correlate with") + _table(axis_correlations(result, view.arrows, view))
-    if view.grouped_by and (
-        view.outline != "none" or view.page == "explain" or is_categorical(result, view.grouped_by)
-    ):
-        try:
-            test = permanova(result, grouping(result, view.grouped_by))
-            findings = " ".join([test.sentence, *test.notes])
-        except InputError as refusal:
-            findings = str(refusal)
+    if test is not None:
+        findings = " ".join([test.sentence, *test.notes]) if isinstance(test, GroupTest) else str(test)
         yield _text("h2", f"Groups by {view.grouped_by}") + _text("p", findings)
     if (comparison := project.comparison) is not None:
         yield _text("h2", "Against the pinned map") + _text("p", comparison.sentence)

@@ -1,4 +1,4 @@
-"""The small tables that the workbook, the report and the dashboard all show."""
+"""The small tables and sentences that the workbook, the report and the dashboard all show."""
 
 from dataclasses import asdict
 
@@ -67,3 +67,11 @@ def neighbourhood_sentence(found: Neighbourhoods) -> str:
         f"For {found.misled:,} of {among} objects, "
         f"the nearest dot is not among the {max(found.neighbours, 1)} truly nearest."
     )
+
+
+def starts_sentence(result: Analysis) -> str:
+    solution = result.solution
+    outcome = "converged" if solution.converged else "did not converge"
+    if solution.starts == 1:
+        return f"the fit from one classical start {outcome}."
+    return f"{solution.agreeing} of {solution.starts} starts reached the lowest stress, and the fit {outcome}."

@@ -3,7 +3,7 @@
 import os
 import zipfile
 import zlib
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +15,7 @@ from mds_core.arrays import Floats
 from mds_core.errors import InputError
 from mds_core.insight.comparison import Comparison
 from mds_core.parallel import Progress, silent
-from mds_core.project import Project
+from mds_core.project import Project, as_project
 from mds_core.settings import MAX_DIMENSIONS, Settings
 from mds_core.sharing import datasets
 from mds_core.sharing.archive import MOST_BYTES, Reader, Writer
@@ -40,8 +40,7 @@ _DAMAGE = (
 
 def save(result: Analysis | Project, target: str | os.PathLike[str] | IO[bytes], view: View | None = None) -> None:
     """Write a project file. It holds the whole dataset; `trim` first, to hold only what a link would."""
-    project = result if isinstance(result, Project) else Project(result)
-    content = pack(replace(project, view=view or project.view))
+    content = pack(as_project(result, view))
     if isinstance(target, str | os.PathLike):
         write_whole(Path(target), content)
     else:
