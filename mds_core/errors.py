@@ -11,15 +11,21 @@ class InputError(ValueError):
 
 @dataclass(frozen=True)
 class Answer:
-    """One way to settle a `Question`: the words on its button, and the overrides to give `read`."""
+    """One way to settle a `Question`: the words on its button, and the overrides to give `read` (`None` clears one)."""
 
     text: str
     options: Mapping[str, Any]
 
 
 class Question(InputError):
-    """An ambiguous file, with the readings that the user can choose from."""
+    """An ambiguous file, with the readings that the user can choose from.
+
+    The message names no option, as each front end offers the answers in its own way: a traceback lists them as notes.
+    """
 
     def __init__(self, message: str, answers: Sequence[Answer] = ()) -> None:
         super().__init__(message)
         self.answers = tuple(answers)
+        for answer in self.answers:
+            overrides = ", ".join(f"{name}={value!r}" for name, value in answer.options.items() if value is not None)
+            self.add_note(f"  read(..., {overrides}): {answer.text}")

@@ -2,6 +2,7 @@
 
 import dataclasses
 import io
+import re
 
 import numpy as np
 import openpyxl
@@ -28,6 +29,9 @@ def read_back(content, **options):
 def question(content, **options):
     with pytest.raises(Question) as caught:
         read_back(content, **options)
+    # The dashboard shows the message above buttons, so only a traceback's notes may spell out the options.
+    assert not re.search(r"(?i)\bset \w+ to\b|bad_cells|_column", str(caught.value))
+    assert all(answer.text in note for answer, note in zip(caught.value.answers, caught.value.__notes__, strict=True))
     return caught.value
 
 

@@ -4,6 +4,7 @@ import datetime
 import gzip
 import io
 import zipfile
+from functools import partial
 
 import numpy as np
 import openpyxl
@@ -14,7 +15,7 @@ from reading_help import CITIES, MILES, noted, question, read_back, xlsx
 
 from mds_core import limits
 from mds_core.errors import InputError
-from mds_core.reading import peek, read, read_annotations
+from mds_core.reading import oversize, peek, read, read_annotations
 
 ROWS = [["name", "x", "y"], ["a", 1.234, 20], ["b", 3.456, 950], ["c", 5.678, 7]]
 FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0]).set_index("name").astype(float)
@@ -80,7 +81,7 @@ def test_the_first_visible_sheet_of_data_is_read():
     book = xlsx(sheets, hidden=["old"])
     data = read_back(book)
     assert data.source.summary == "Sheet 'Regions': 3 objects, 2 numeric variables, labels from 'name'."
-    assert data.notes == ("Sheet 'Regions' was read. The workbook also has 'More'.",)
+    assert data.notes == ("Sheet 'Regions' was read. The workbook also has 'Start', 'Blank' and 'More'.",)
     assert data.source.sheets == peek(book).sheets == tuple(sheets)
     assert len(read(book, sheet="old").frame) == 2
     for sheet, cause in (("Nope", "'Regions'"), ("Blank", "empty")):
@@ -198,6 +199,52 @@ def test_input_past_a_limit_is_refused_before_its_cells_are_parsed(monkeypatch, 
     monkeypatch.delattr("mds_core.reading.numerals.parse")
     with pytest.raises(InputError, match="limit"):
         read(content)
+
+
+def triangle(n, diagonal="0", header=False, upper=False):
+    rows = [[f"o{i}", *(f"{100 + (i * j) % 53}.25" for j in range(i)), diagonal] for i in range(n)]
+    if upper:
+        rows = [[f"o{i}", *[""] * i, *row[:0:-1]] for i, row in enumerate(rows[::-1])]
+    rows = [["", *(row[0] for row in rows)]] * header + rows
+    return "Distances in 2024\n\n" + "".join(",".join(row).rstrip(",") + "\n" for row in rows) + "\nSource: a map\n"
+
+
+def accounts(n):
+    rows = "".join(f'"Ltd,\n{i}",' + f"{i % 7}.5," * 9 + f"{i % 3}\n" for i in range(n))
+    return "Accounts\nname,a,b,c,d,e,f,g,h,i,j\n" + rows + "Mean" + ",3.5" * 9 + ",1\n"
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (triangle, "301 objects"),
+        (partial(triangle, header=True), "301 objects"),
+        (partial(triangle, diagonal=""), "301 objects"),
+        (partial(triangle, header=True, upper=True), "301 objects"),
+        (lambda n: triangle(n).replace(",", " "), "301 objects"),
+        (accounts, "301 rows and 10 columns"),
+        (lambda n: ("1,2," * 4 + "3,4\n") * n, "301 rows and 10 columns"),
+    ],
+)
+def test_a_text_at_a_limit_is_read_and_one_past_it_is_refused_from_its_lines(monkeypatch, make, cause):
+    monkeypatch.setattr(limits, "MAX_MATRIX_OBJECTS", 300)
+    monkeypatch.setattr(limits, "MAX_CELLS", 3000)
+    monkeypatch.setattr(oversize, "SMALL", 0)
+    monkeypatch.setattr(oversize, "TOP_CELLS", 500)
+    assert len(read(make(300).encode()).frame) == 300
+    monkeypatch.setattr("mds_core.reading.layout.sheet_dataset", lambda *_: pytest.fail("The cells were read."))
+    with pytest.raises(InputError, match=cause):
+        read(make(301).encode())
+
+
+def test_parquet_past_the_limit_on_cells_is_refused_from_its_top(monkeypatch):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(320, 10))).add_prefix("v").rename(index="r{}".format)
+    monkeypatch.setattr(limits, "MAX_CELLS", 3000)
+    monkeypatch.setattr(oversize, "TOP_CELLS", 500)
+    assert len(read(frame[:300].to_parquet()).frame) == 300
+    monkeypatch.setattr("mds_core.reading.layout.sheet_dataset", lambda *_: pytest.fail("The cells were read."))
+    with pytest.raises(InputError, match="3,000 cells"):
+        read(frame.to_parquet())
 
 
 @pytest.mark.parametrize("shape", [(60_000, 12), (4, 13_000)])

@@ -100,7 +100,7 @@ def test_every_layout_gives_the_same_distances(layout):
 @pytest.mark.parametrize("layout", UNSETTLED)
 def test_without_a_diagonal_the_reader_asks_what_large_means(layout):
     asked = question(UNSETTLED[layout])
-    assert all(words in str(asked) for words in ("'Oslo' and 'Rome' (120)", "'Oslo' and 'Lima' (410)", "kind"))
+    assert all(words in str(asked) for words in ("'Oslo' and 'Rome' (120)", "'Oslo' and 'Lima' (410)"))
     far, near = (read_back(UNSETTLED[layout], **answer.options) for answer in asked.answers[:2])
     assert (far.kind, near.kind, list(far.labels)) == ("dissimilarity", "similarity", CITIES)
     assert_array_equal(far.frame, MILES)
@@ -155,7 +155,7 @@ def test_mirror_cells_that_differ_a_little_are_averaged():
 def test_mirror_cells_that_differ_much_are_named():
     text = changed(0, 3, 11835.72, FRAME.replace(410, 1835.72))
     asked = question(text)
-    assert all(word in str(asked) for word in ("Oslo", "Lima", "11835.72", " 1835.72", "triangle"))
+    assert all(word in str(asked) for word in ("Oslo", "Lima", "11835.72", " 1835.72", "which triangle"))
     values = [read_back(text, **answer.options).frame.loc["Lima", "Oslo"] for answer in asked.answers[:3]]
     assert_allclose(values, [1835.72, 11835.72, 6835.72])
 
@@ -229,7 +229,7 @@ def test_survey_ratings_are_averaged_for_each_pair():
 def test_a_pair_list_with_several_values_asks_which():
     text = "origin,destination,km,fare\na,b,10,3.5\na,c,25,4\nb,c,20,9\n"
     asked = question(text)
-    assert "value_column" in str(asked)
+    assert "several columns" in str(asked)
     assert read_back(text, **asked.answers[0].options).frame.loc["c", "a"] == 25
 
 

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 from reading_help import noted, question, read_back
 
+from mds_core.errors import InputError
 from mds_core.reading.numerals import MARK, NUMBER, TEXT, parse, surely_differ
 
 SPELLINGS = {
@@ -82,6 +83,22 @@ def test_percentages_are_fractions_as_in_a_workbook():
     data = read_back("n,x,y,z\na,12%,50%,50%\nb,7.5 %,25,0.25\nc,0,10%,10%\n")
     assert data.frame.to_dict("list") == {"x": [0.12, 0.075, 0], "y": [0.5, 0.25, 0.1], "z": [0.5, 0.25, 0.1]}
     assert noted(data, "'y' and 'z'")
+
+
+def test_amounts_in_different_currencies_are_never_compared():
+    data = read_back("n,paid,due,x\na,$5,€1,1\nb,€7,4 EUR,2\nc,,3,5\nd,$2,€ 8,3\n")
+    assert (data.variables, list(data.frame["due"])) == (["due", "x"], [1, 4, 3, 8])
+    assert list(data.frame["paid"].dropna()) == ["$5", "€7", "$2"]
+    assert noted(data, "'paid'", "currencies", "'$' and '€'")
+    for text in ("n,x\na,$5\nb,€7\nc,$9\n", ",a,b\na,0,$3\nb,£3,0\n", "from,to,cost\na,b,$1\na,c,€3\nb,c,$3\n"):
+        with pytest.raises(InputError, match="currencies"):
+            read_back(text)
+
+
+@pytest.mark.parametrize("cells", [("$1.5M", "€2M", "$3M"), ("12k", "950", "3k")])
+def test_a_multiplier_is_no_unit_unless_the_amounts_are_alike(cells):
+    data = read_back("n,paid,x\na,{},1\nb,{},2\nc,{},7\n".format(*cells))
+    assert data.numeric_variables == ["x"] and noted(data, "'paid'", "text")
 
 
 def test_the_quick_check_of_labels_never_misses_a_repeat():

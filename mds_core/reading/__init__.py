@@ -1,7 +1,7 @@
 """Spreadsheets, text files, DataFrames and arrays, as datasets.
 
 A file goes `sources` (bytes) -> `grid` (raw cells) -> `block` (the data among titles and notes) -> `squares`,
-`pairs` or `table`. DataFrames and arrays skip the guessing, in `frames`.
+`pairs`, `long_table` or `table`. DataFrames and arrays skip the guessing, in `frames`.
 """
 
 from dataclasses import dataclass, field, replace

@@ -184,10 +184,22 @@ def _header(line: str, body: Sequence[str]) -> str:
     labels = {row.split(None, 1)[0] for row in body[:20_000] if GLUE in row}
     for label in sorted(labels - {GLUE}, key=len, reverse=True) if len(line.split()) >= width else ():
         line = re.sub(rf"(?<!\S){re.escape(label.replace(GLUE, ' '))}(?!\S)", label.replace("\\", r"\\"), line)
-    for candidate in (line, _glue_words(line, len(line))):
+    for candidate in (*_over_columns(line, body[0]), line, _glue_words(line, len(line))):
         if width - 1 <= len(candidate.split()) <= width:
             return candidate
     return line if len(line.split()) == width + 1 and len(body[0].split()) != len(body[-1].split()) else _glued(line)
+
+
+def _over_columns(line: str, row: str) -> list[str]:
+    """A printed header has nothing over the labels, and each name ends where its column does."""
+    ends = [cell.end() for cell in _TOKEN.finditer(row)]
+    words = list(_TOKEN.finditer(line))
+    if len(ends) < 3 or len(words) < len(ends) or words[0].start() < ends[0]:
+        return []
+    if not {word.end() for word in words} >= set(ends[1:-1]):
+        return []
+    names = [line[start:end] for start, end in pairwise([*ends[:-1], len(line)])]
+    return [" ".join(map(_glued, names))]
 
 
 def _with_wide_gaps(lines: list[str]) -> list[str]:
@@ -202,9 +214,11 @@ def _with_wide_gaps(lines: list[str]) -> list[str]:
 def _unwrapped(lines: Sequence[str]) -> list[str] | None:
     """R and pandas print a wide table as blocks of columns, each with an indented header and every row label."""
     rows = [line.removesuffix("\\").rstrip() for line in lines if line.strip()]
+    if len(rows) < 6 or not rows[0].startswith(" "):
+        return None
     labels = [label[0].strip() if (label := _LABEL.match(row)) else "" for row in rows]
     labels = [re.split("  +", label)[0] for label in labels]
-    if len(rows) < 6 or not rows[0].startswith(" ") or labels[1] not in labels[2:]:
+    if labels[1] not in labels[2:]:
         return None
     period = labels.index(labels[1], 2) - 1
     starts = range(0, len(rows), period)
@@ -227,6 +241,8 @@ def phylip_sheet(data: bytes) -> Sheet | None:
     start = re.match(rb"\s*(\d{1,6})[ \t]*\n", data)
     if not start or (n := int(start[1])) < 2 or re.search(rb"\d[,;]", data[-200:]):
         return None
+    if len(data) > n * n / 2:
+        sizes.check_matrix(n)
     notes: tuple[str, ...] = ()
     if (again := data.find(b"\n" + data[: start.end() + 2].lstrip(b"\n"), start.end())) > 0:
         data, notes = data[:again], ("The file holds several matrices, and the first was read.",)
@@ -241,7 +257,6 @@ def phylip_sheet(data: bytes) -> Sheet | None:
         raise InputError(f"The first line announces {n:,} objects, as in a PHYLIP file, but {len(records):,} follow.")
     if len(records) != n or (n < 4 and not any(len(record[0].split()) > 1 for record in records)):
         return None
-    sizes.check_matrix(n)
     joined = [" ".join(record) for record in records]
     square, rising = [n] * n, list(range(n + 1))
     for counts, first_column in ((square, 0), (rising[1:], 0), (rising[:-1], 0), (rising[-2::-1], 1)):

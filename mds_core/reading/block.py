@@ -140,7 +140,9 @@ def _end_of_data(body: Grid, notes: list[str]) -> int:
 
 
 def _another_table(body: Grid, row: int) -> str:
-    return f"The rows from {body.row_number(row)} on were left out, as another table. Set header_row to read that one."
+    return (
+        f"The rows from {body.row_number(row)} on were left out, as another table. To read it, choose its header row."
+    )
 
 
 def _start_of_footnotes(body: Grid, after_gap: Indices, notes: list[str]) -> int:
@@ -206,7 +208,7 @@ def _refuse_long_rows(sheet: Sheet, grid: Grid, header: int, body: Grid, names: 
         raise InputError(
             f"Row {body.row_number(row)} ('{body.cell(row, 0)[:40]}') has {sheet.lengths[body.rows[row]]} cells, but "
             f"the header in row {grid.row_number(header)} has {expected}. Put quotation marks around any cell that "
-            "holds the delimiter, or set delimiter or header_row."
+            "holds the delimiter, or choose another delimiter or header row."
         )
 
 

@@ -10,19 +10,36 @@ import pyarrow.compute as pc
 
 from mds_core.arrays import Flags, Floats
 from mds_core.dataset import Role
-from mds_core.errors import Answer, Question
+from mds_core.errors import Answer, InputError, Question
 from mds_core.read_options import BadCells
 from mds_core.reading import numerals
+from mds_core.reading.block import Block
 from mds_core.reading.grid import Grid
 from mds_core.reading.labels import SAMPLE
 from mds_core.reading.names import one_spelling
-from mds_core.reading.numerals import COMMA, MARK, UNSURE_COMMA, Texts, flags, matches
+from mds_core.reading.numerals import COMMA, MARK, MONEY, UNSURE_COMMA, Texts, flags, matches
 from mds_core.wording import count, listing
 
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?[- ]\w{3}[- ](\d\d){1,2})([ T]\d\d?:\d\d.*)?"
 )
 _WITH_UNIT = r"^(?P<number>[-+]?[$€£]?[\d.,]*\d) ?(?P<unit>[\pL°µ℃][\pL°/²³]{0,5})$"
+_MULTIPLIERS = ("k", "m", "mn", "mio", "b", "bn", "mrd")
+
+
+def mixed_currencies(body: Grid) -> dict[int, list[str]]:
+    """The columns whose amounts are in several currencies, and so cannot be compared."""
+    is_money = (body.forms & MONEY) == MONEY
+    columns = np.flatnonzero(is_money.any(axis=0)).tolist()
+    found = {column: numerals.currencies(body.texts(is_money[:, column], column)) for column in columns}
+    return {column: signs for column, signs in found.items() if len(signs) > 1}
+
+
+def check_one_currency(cells: Grid) -> None:
+    """For cells that are all compared with each other, as in a matrix."""
+    is_money = (cells.forms & MONEY) == MONEY
+    if is_money.any() and len(signs := numerals.currencies(cells.texts(*np.nonzero(is_money)))) > 1:
+        raise InputError(f"The values are in different currencies ({listing(signs)}). Convert them to one.")
 
 
 def check_bad_cells(body: Grid, bad: Flags, titles: Sequence[str], given: BadCells | None, can_be_text: bool) -> str:
@@ -42,15 +59,30 @@ def check_bad_cells(body: Grid, bad: Flags, titles: Sequence[str], given: BadCel
     answers += [Answer(f"Read {names} as text", {"bad_cells": "text"})] * can_be_text
     raise Question(
         f"{'Cell' if one else 'Cells'} {cells} {'is not a number' if one else 'are not numbers'}, unlike the rest of "
-        f"{names}. Correct {'it' if one else 'them'}, or set bad_cells to 'gap'"
-        + (" (or to 'text', to read the column as text)." if can_be_text else "."),
+        f"{names}. Correct {'it' if one else 'them'} in the file, or choose how to read {'it' if one else 'them'}.",
         answers,
     )
 
 
+def listed_values(block: Block, column: int, given: BadCells | None, notes: list[str]) -> Floats:
+    """The one column that holds every value of a pair list or a long table."""
+    cells = block.body.take(columns=[column])
+    check_one_currency(cells)
+    notes += filter(None, [check_bad_cells(cells, cells.is_text, [block.title(column)], given, can_be_text=False)])
+    return cells.numbers[:, 0]
+
+
+def as_typed(texts: Texts) -> Any:
+    return pd.array(_without_blanks(texts), dtype="str")
+
+
+def _without_blanks(texts: Texts) -> Texts:
+    return pc.if_else(pc.equal(texts, ""), None, texts)
+
+
 def from_text(texts: Texts, name: str, notes: list[str]) -> tuple[Any, Role]:
     """The values and role of a column whose cells are not plain numbers."""
-    texts = pc.if_else(pc.equal(texts, ""), None, texts)
+    texts = _without_blanks(texts)
     sample = texts.drop_null()[:SAMPLE]
     first = sample[:50].to_pylist()
     readings = (
@@ -91,7 +123,10 @@ def _amounts(texts: Texts, name: str, notes: list[str]) -> Floats | None:
     units = pc.unique(pc.struct_field(parts, "unit").drop_null()).to_pylist()
     if np.isnan(values[_known(texts)]).any() or has_unit.sum() < _known(texts).sum() / 2:
         return None
-    if len(units) > 1 or ((forms & UNSURE_COMMA).any() and not (forms & COMMA).any()):
+    # `950` beside `12k` is in another unit, though `7` beside `12 kg` is not.
+    is_partly_scaled = units[0].lower() in _MULTIPLIERS and (np.abs(values[~has_unit]) > 0).any()
+    is_unsure = (forms & UNSURE_COMMA).any() and not (forms & COMMA).any()
+    if len(units) > 1 or len(numerals.currencies(texts)) > 1 or is_partly_scaled or is_unsure:
         notes.append(f"'{name}' was read as text, since its amounts are not plain numbers in one unit.")
         return None
     notes.append(f"The unit '{units[0]}' was taken off the numbers in '{name}'.")

@@ -53,7 +53,7 @@ def _by_delimiter(body: Grid, column: int, forms: int, delimiter: str | None) ->
     cell = body.cell(row, column)
     raise Question(
         f"Cell {body.address(row, column)} holds '{cell}', and nothing in the file shows which is the decimal mark. "
-        f"Set decimal to '.' if it means {with_point}, or to ',' if it means {with_comma}.",
+        f"Does it mean {with_point} or {with_comma}?",
         [
             Answer(f"Decimal point: '{cell}' is {with_point}", {"decimal": "."}),
             Answer(f"Decimal comma: '{cell}' is {with_comma}", {"decimal": ","}),

@@ -14,8 +14,6 @@ import pyarrow.csv
 
 from mds_core.arrays import Indices
 from mds_core.errors import InputError
-from mds_core.limits import MAX_MATRIX_OBJECTS
-from mds_core.reading import sizes
 from mds_core.reading.grid import Sheet, grid_of, padded
 from mds_core.reading.numerals import Texts, flags
 
@@ -23,27 +21,24 @@ WIDE = 12_000
 """Arrow spends kilobytes on each column. Past this many, the standard library is the faster."""
 
 
-def delimited_sheet(data: bytes, delimiter: str, sample: list[str], lines: int) -> Sheet:
+def delimited_sheet(data: bytes, delimiter: str, sample: list[str]) -> Sheet:
     if delimiter != "\t" and any(f'{delimiter} "' in line for line in sample):
         # Arrow does not see a quote that follows a space.
         data = re.sub(rb'("(?:[^"]|"")*")|(%b) +(?=")' % re.escape(delimiter.encode()), rb"\1\2", data)
     try:
         widths = Counter(len(next(csv.reader([line], delimiter=delimiter))) for line in sample)
         width = widths.most_common(1)[0][0] if widths else 1
-        sizes.check_grid(lines, width)
-        # A lower triangle shows its width only in its last row.
-        if (last := data.count(delimiter.encode(), data.rfind(b"\n", 0, -2) + 1)) > MAX_MATRIX_OBJECTS:
-            sizes.check_grid(lines, last + 1)
         store, lengths = _cells(data, delimiter, width, looks_even=len(widths) == 1)
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(f"The text cannot be split into cells. Is a quotation mark left open? ({error})") from error
-    if len(lengths) < lines - 1:
+    if b'"' in data and len(lengths) < data.count(b"\n"):
         _refuse_open_quote(data, store, delimiter, len(lengths))
     return Sheet(grid_of(store, np.arange(1, len(lengths) + 1)), delimiter=delimiter, lengths=lengths)
 
 
 def _cells(data: bytes, delimiter: str, width: int, looks_even: bool) -> tuple[Texts, Indices]:
-    """Arrow reads the rows of the usual width, and hands back the others, which it can number only on one thread."""
+    """Arrow reads the rows of the usual width. It hands back titles, footnotes and the rows of a triangle, but can
+    number them only on one thread, so a large file that looks even is first tried on all."""
     odd: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:

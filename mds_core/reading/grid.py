@@ -1,6 +1,6 @@
 """The raw cells of a sheet or text file, and views of some of their rows and columns."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -115,7 +115,7 @@ class Sheet:
     """The number of cells on each line of a text file."""
     header_row: int | None = None
     kind: Kind | None = None
-    notes: tuple[str, ...] = field(default_factory=tuple)
+    notes: tuple[str, ...] = ()
 
 
 def grid_of(store: Texts, row_numbers: Indices, saved_numbers: Floats | None = None) -> Grid:
@@ -140,7 +140,8 @@ def padded(cells: Texts, starts: Indices, steps: Indices, lengths: Indices) -> T
     width = int(lengths.max(initial=0))
     sizes.check_grid(len(lengths), width)
     across = np.arange(width, dtype=np.int32)[:, None]
-    where = starts.astype(np.int32) + across * steps.astype(np.int32)
+    where = across * steps.astype(np.int32)
+    where += starts
     return cells.take(pa.array(where.ravel(), mask=(across >= lengths).ravel()))
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mds_core.arrays import Floats
+from mds_core.read_options import ReadOptions
 from mds_core.reading import vocabulary
 from mds_core.reading.block import Block
 from mds_core.reading.grid import Grid
@@ -100,10 +101,18 @@ def _is_consecutive(block: Block, column: int) -> bool:
     values = np.sort(body.numbers[:, column])
     if not (np.diff(values) >= 1).all() or values[-1] - values[0] + 1 > 1.2 * len(values) or (values % 1).any():
         return False
-    if (body.number_counts > 0).sum() < 2 or vocabulary.says(vocabulary.MEASURE_HEADER, block.names[column]):
-        return False
     counts_up = column == 0 and (np.diff(body.numbers[:, 0]) > 0).all()
-    return len(values) >= (8 if values[0] < 100 and column else 4 if counts_up or values[0] >= 100 else 6)
+    if len(values) < (8 if values[0] < 100 and column else 4 if counts_up or values[0] >= 100 else 6):
+        return False
+    is_measure = vocabulary.says(vocabulary.MEASURE_HEADER, block.names[column])
+    return bool(np.count_nonzero(body.number_counts) > 1) and not is_measure
+
+
+def chosen_label_column(block: Block, options: ReadOptions) -> int | None:
+    if options.label_column is None:
+        return label_column(block, id_columns(block))
+    is_numbered = options.label_column == 0 or (options.label_column == "0" and "0" not in block.names)
+    return None if is_numbered else block.find(options.label_column)
 
 
 def label_column(block: Block, ids: list[int]) -> int | None:

@@ -13,9 +13,10 @@ from mds_core.reading import exports, labels, sizes
 from mds_core.reading.block import Block, find_block
 from mds_core.reading.decimals import with_true_values
 from mds_core.reading.grid import Sheet
+from mds_core.reading.long_table import long_table_in
 from mds_core.reading.pairs import pair_list_in
 from mds_core.reading.squares import matrix_in
-from mds_core.reading.table import chosen_label_column, table_dataset, typed_frame
+from mds_core.reading.table import table_dataset, typed_frame
 from mds_core.wording import count
 
 
@@ -29,10 +30,12 @@ def sheet_dataset(sheet: Sheet, options: ReadOptions) -> Dataset:
     if dataset is None and options.kind not in (None, "table"):
         raise InputError(
             f"The data have {count(block.body.height, 'row')} and {count(block.body.width, 'column')}, which make "
-            "neither a square matrix, a triangle nor a pair list. Check header_row and label_column, or set kind to "
-            "'table'."
+            "neither a square matrix, a triangle nor a pair list. Check the header row and the label column, or "
+            "choose the kind 'table'."
         )
-    dataset = dataset or table_dataset(replace(block, notes=(*block.notes, *_short_rows(sheet, block))), options)
+    if dataset is None:
+        noted = replace(block, notes=(*block.notes, *_short_rows(sheet, block)))
+        dataset = long_table_in(noted, options) or table_dataset(noted, options)
     chosen = replace(
         dataset.source.options,
         sheet=sheet.name,
@@ -59,7 +62,7 @@ def sheet_annotations(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
         )
     is_key = options.label_column is None and labels.distinct_share(body, 0) == 1
     is_key &= not (np.floor(body.numbers[:, 0]) < body.numbers[:, 0]).any()
-    label = 0 if is_key else chosen_label_column(block, options)
+    label = 0 if is_key else labels.chosen_label_column(block, options)
     if label is None and options.label_column is None:
         label = 0
     texts = labels.numbered(body.height) if label is None else labels.label_texts(body, label)
@@ -92,5 +95,5 @@ def _refuse_prose(block: Block) -> None:
     if spaces >= 2 and (body.width == 1 or len(pc.unique(texts)) > 0.7 * len(texts)):
         raise InputError(
             "The file has no numbers or categories to map: it reads as running text, not as a table. "
-            "If it is a table, set delimiter to the character between its cells."
+            "If it is a table, choose the delimiter that parts its cells."
         )

@@ -1,7 +1,7 @@
 """From a square array to a valid matrix: whether it is one, which kind, and which cells count."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from mds_core.reading import mirror, sizes
 from mds_core.reading.names import Match, made_unique
 from mds_core.wording import count
 
-AS_TABLE = Answer("It is a table, not a matrix", {"kind": "table"})
+AS_TABLE = Answer("It is a table, not a matrix", {"kind": "table", "value_column": None})
 NOISE = 1e-7
 """Computed distances miss zero by up to the square root of the rounding error, relative to the largest."""
 
@@ -29,7 +29,7 @@ class Square:
     labels: "pd.Index[Any]"
     named_kind: Kind | None = None
     """What the format, a header or a title says that the values are."""
-    notes: Sequence[str] = field(default_factory=tuple)
+    notes: Sequence[str] = ()
     layout: str = "matrix"
 
     @lazy
@@ -62,7 +62,7 @@ def looks_like_matrix(square: Square) -> bool:
     # A sparse table may look like either by chance, so a good share of the pairs must bear it out.
     pairs = len(values) * (len(values) - 1) / 2
     if mirror.only_triangle(values):
-        return bool((np.abs(values) > 0).sum() - (np.abs(diagonal) > 0).sum() > 0.7 * pairs)
+        return bool(np.count_nonzero((values > 0) | (values < 0)) - (np.abs(diagonal) > 0).sum() > 0.7 * pairs)
     found = mirror.differences(values, square.survey.scale)
     return found.compared - found.serious > max(found.compared / 2, pairs / 4)
 
@@ -155,8 +155,8 @@ def _symmetric(
     )
     if found.serious and not (chosen or confusions):
         raise Question(
-            f"The two directions disagree for {count(found.serious, 'pair')}: {examples}. Correct the cells, "
-            "or set triangle to 'lower', 'upper' or 'mean'.",
+            f"The two directions disagree for {count(found.serious, 'pair')}: {examples}. "
+            "Correct the cells, or choose which triangle to use.",
             [
                 Answer("Use the lower triangle", {"triangle": "lower"}),
                 Answer("Use the upper triangle", {"triangle": "upper"}),
@@ -182,8 +182,7 @@ def _near_or_far(square: Square) -> Question:
     if_near = f"'{square.labels[c]}' and '{square.labels[d]}' ({pairs[c, d]:.6g})"
     return Question(
         f"Does a large value mean far or near? As dissimilarities (distances), the closest pair is {if_far}. "
-        f"As similarities, it is {if_near}. Set kind to 'dissimilarity' or 'similarity' (or 'table' if these are "
-        "not pairs).",
+        f"As similarities, it is {if_near}.",
         [
             Answer(f"Large means far: {if_far} are closest", {"kind": "dissimilarity"}),
             Answer(f"Large means near: {if_near} are closest", {"kind": "similarity"}),
@@ -204,7 +203,7 @@ def _as_dissimilarities(given: Square, values: Floats, notes: list[str]) -> Floa
     if values[i, j] < -NOISE * given.survey.scale:
         raise Question(
             f"{replace(given, values=values).pair(i, j)}, but a dissimilarity cannot be negative. Leave an unknown "
-            "pair blank, or set kind to 'similarity' if large values mean near.",
+            "pair blank, or read the values as similarities if large means near.",
             [Answer("They are similarities", {"kind": "similarity"}), AS_TABLE],
         )
     return np.maximum(values, 0)

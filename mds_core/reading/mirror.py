@@ -67,9 +67,10 @@ def only_triangle(values: Floats) -> Literal["lower", "upper"] | None:
         return [[int((side == side).sum()), int((np.abs(side) > 0).sum())] for side in _mirror_cells(values, *tile)]
 
     known, nonzero = np.sum(on_every_core(tally, _tiles(len(values))), axis=0).T
-    for used, name in enumerate(("lower", "upper")):
+    names: tuple[Literal["lower", "upper"], ...] = ("lower", "upper")
+    for used, name in enumerate(names):
         if known[used] and (not known[1 - used] or (not nonzero[1 - used] and nonzero[used] > known[used] / 4)):
-            return "lower" if name == "lower" else "upper"
+            return name
     return None
 
 

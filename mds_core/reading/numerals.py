@@ -21,6 +21,8 @@ POINT, COMMA = 8, 16
 UNSURE_POINT, UNSURE_COMMA = 32, 64
 """`1.234` and `1,234`. Both are held as 1.234 until the decimal mark is settled."""
 PERCENT = 128
+MONEY = NUMBER | MARK
+"""A number with a currency sign. The byte is full, and no other number is also a mark."""
 
 BLOCK = 2**16
 _MARKS = (
@@ -28,6 +30,7 @@ _MARKS = (
     r"|#[^1-9!?]+[!?]|#n/?[advb]|#н/д|#getting_data|err:\d+|not (available|applicable)|no data)$"
 )
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Ft|Rs\.?|円|元)"
+_SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "円": "¥", "￥": "¥", "INR": "₹", "PLN": "zł"}
 _DRESSED = (
     rf"^'?(?P<open>\(?)(?P<sign>[-+]?) ?(?:{_CURRENCY} ?)?(?P<inner>[-(]?) ?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<exponent>(?:[eE][-+]?\d+)?)(?:[.,]-)?"
@@ -48,6 +51,12 @@ def parse(texts: Texts) -> tuple[Floats, Forms]:
 
     on_every_core(work, spans(len(texts), BLOCK))
     return values, forms
+
+
+def currencies(texts: Texts) -> list[str]:
+    """The different currencies in these cells. `EUR` and `€` are one."""
+    found = pc.struct_field(pc.extract_regex(texts, f"(?P<sign>{_CURRENCY})"), "sign").drop_null().unique()
+    return list(dict.fromkeys(_SIGNS.get(sign, sign.rstrip(".")) for sign in found.to_pylist()))
 
 
 def matches(texts: Texts, pattern: str) -> Flags:
@@ -172,4 +181,5 @@ def _dressed_numbers(texts: Texts) -> tuple[Floats, Forms]:
     values, forms = _plain_numbers(digits, valid & matches(digits, _PLAIN))
     forms = np.where((forms > 0) & (shown > 0), shown | NUMBER, forms)
     forms[(forms > 0) & flags(pc.equal(part["percent"], "%"))] |= PERCENT
+    forms[(forms > 0) & matches(texts, _CURRENCY)] |= MONEY
     return np.where(negative, -values, values), forms

@@ -38,14 +38,13 @@ def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
     if not is_declared and _has_varying_self_pairs(block, ends, value):
         return None
     block = without_total_rows(block, ends[0])
-    body = block.body
-    bad = body.is_text & (np.arange(body.width) == value)
-    note = columns.check_bad_cells(body, bad, titles, options.bad_cells, can_be_text=False)
+    body, notes = block.body, list(block.notes)
+    values = columns.listed_values(block, value, options.bad_cells, notes)
     if len(lacking := np.flatnonzero(~body.filled[:, list(ends)].all(axis=1))):
         raise InputError(f"Row {body.row_number(int(lacking[0]))} of the pair list does not name two objects.")
     kind = vocabulary.kind_named_in(block.names[value], *block.context)
     first, second = (labels.label_texts(body, column) for column in ends)
-    square = pair_square(first, second, body.numbers[:, value], has_raters, kind, [*block.notes, *filter(None, [note])])
+    square = pair_square(first, second, values, has_raters, kind, notes)
     return matrix_dataset(square, replace(options, value_column=block.option_for(value), label_column=None))
 
 
@@ -111,7 +110,7 @@ def _value_column(block: Block, ends: tuple[int, int], options: ReadOptions, tol
     if options.value_column is not None:
         column = block.find(options.value_column)
         if column in ends or not block.body.number_counts[column]:
-            raise InputError(f"'{block.title(column)}' holds no values for the pairs. Choose another value_column.")
+            raise InputError(f"'{block.title(column)}' holds no values for the pairs. Choose another value column.")
         return column
     body, ids = block.body, labels.id_columns(block)
     numeric = [int(j) for j in np.flatnonzero(body.number_counts > body.text_counts) if j not in ends]
@@ -126,6 +125,6 @@ def _value_column(block: Block, ends: tuple[int, int], options: ReadOptions, tol
     titles = [block.title(j) for j in found]
     raise Question(
         f"'{block.title(ends[0])}' and '{block.title(ends[1])}' name pairs of objects, but several columns could hold "
-        f"their values: {listing(titles, MOST_COLUMNS)}. Set value_column to one of them, or kind to 'table'.",
+        f"their values: {listing(titles, MOST_COLUMNS)}. Which one should be mapped?",
         [*(Answer(f"Use '{block.title(j)}'", {"value_column": block.option_for(j)}) for j in found), AS_TABLE],
     )

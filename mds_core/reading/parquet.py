@@ -1,36 +1,42 @@
 """Parquet files, laid out as a sheet so that labels, IDs and matrices are found as in any other file."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from mds_core.errors import InputError
-from mds_core.reading import sizes
+from mds_core.read_options import ReadOptions
+from mds_core.reading import oversize, sizes, totals
 from mds_core.reading.grid import Sheet, grid_of
 
 
-def parquet_sheet(content: bytes) -> Sheet:
+def parquet_sheet(content: bytes, options: ReadOptions) -> Sheet:
     import pyarrow.parquet
 
     try:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
-        sizes.check_grid(file.metadata.num_rows, file.metadata.num_columns)
+        rows, columns = file.metadata.num_rows, file.metadata.num_columns
+        sizes.check_grid(rows, columns)
         if nested := [field.name for field in file.schema_arrow if pa.types.is_nested(field.type)]:
             raise InputError(f"Column '{nested[0]}' holds lists or records. Give each value a column of its own.")
-        return _sheet(_table(file))
+        if oversize.could_have_too_many_cells(rows, columns):
+            top = _table(file, oversize.rows_to_read(columns))
+            oversize.check_table(_sheet(top), rows - len(top) - totals.EDGE, options)
+        return _sheet(_table(file, rows))
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
         raise InputError(f"The Parquet file cannot be read: {error}") from error
 
 
-def _table(file: Any) -> Any:
+def _table(file: Any, rows: int) -> Any:
     """In batches, since a long text that is saved once may stand in every row."""
     about = file.metadata
     sizes.check_unpacked(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
-    batches, size = [], 0
-    for batch in file.iter_batches(batch_size=4096):
+    batches, size, step = [], 0, min(max(rows, 1), 4096)
+    for batch in islice(file.iter_batches(batch_size=step), -(-rows // step)):
         batches.append(batch)
         sizes.check_unpacked(size := size + batch.nbytes)
     return pa.Table.from_batches(batches, file.schema_arrow)

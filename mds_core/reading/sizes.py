@@ -38,6 +38,11 @@ def check_grid(rows: int, columns: int) -> None:
         check_table(rows - 1, columns)
 
 
+def could_be_square(rows: int, columns: int) -> bool:
+    """With room for the annotations and summaries that stand beside a matrix."""
+    return abs(rows - columns) <= 8 + max(rows, columns) / 5
+
+
 def check_table(rows: int, columns: int) -> None:
     if rows > limits.MAX_ROWS:
         raise InputError(f"The table has {rows:,} rows, and the limit is {limits.MAX_ROWS:,}. Use a sample of them.")

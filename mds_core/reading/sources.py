@@ -35,7 +35,7 @@ def load(source: Any, options: ReadOptions) -> Sheet:
     if options.sheet is not None:
         raise InputError(f"There is no sheet '{options.sheet}', as the file is not a workbook.")
     if isinstance(content, bytes) and content.startswith(PARQUET) and content.endswith(PARQUET):
-        return parquet_sheet(content)
+        return parquet_sheet(content, options)
     return text_sheet(content, options)
 
 

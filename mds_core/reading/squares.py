@@ -14,7 +14,7 @@ from mds_core.reading import columns, labels, matrix, sizes, vocabulary
 from mds_core.reading.block import Block
 from mds_core.reading.matrix import Square
 from mds_core.reading.names import Match, match_columns
-from mds_core.reading.table import chosen_label_column, typed_frame
+from mds_core.reading.table import typed_frame
 from mds_core.reading.totals import without_totals
 from mds_core.wording import listing
 
@@ -34,8 +34,7 @@ class Found:
 
 
 def matrix_in(block: Block, options: ReadOptions) -> Dataset | None:
-    height, width = block.body.forms.shape
-    if abs(height - width) > 8 + max(height, width) / 5 or not block.body.is_number.any():
+    if not sizes.could_be_square(*block.body.forms.shape) or not block.body.is_number.any():
         return None
     return _matrix_in(block, options) or _matrix_among_remarks(block, options)
 
@@ -61,7 +60,7 @@ def _matrix_in(block: Block, options: ReadOptions) -> Dataset | None:
 
 def _label_columns(block: Block, options: ReadOptions) -> list[int | None]:
     if options.label_column is not None:
-        return [chosen_label_column(block, options)]
+        return [labels.chosen_label_column(block, options)]
     body = block.body
     wordy = (body.text_counts > body.number_counts) & (body.text_counts > 1)
     text: list[int | None] = [int(column) for column in np.flatnonzero(wordy)[:4]]
@@ -180,6 +179,7 @@ def _numbers(count: int) -> list[str]:
 def _dataset(found: Found, options: ReadOptions) -> Dataset:
     sizes.check_matrix(len(found.match.labels))
     body, notes = found.cells.body, list(found.square.notes)
+    columns.check_one_currency(body)
     if body.text_counts.any():
         bad = (
             body.is_text & (found.match.rows[:, None] != found.match.columns)

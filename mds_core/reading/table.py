@@ -18,24 +18,17 @@ from mds_core.reading.totals import without_totals
 from mds_core.wording import count, listing
 
 
-def chosen_label_column(block: Block, options: ReadOptions) -> int | None:
-    if options.label_column is None:
-        return labels.label_column(block, labels.id_columns(block))
-    is_numbered = options.label_column == 0 or (options.label_column == "0" and "0" not in block.names)
-    return None if is_numbered else block.find(options.label_column)
-
-
 def table_dataset(block: Block, options: ReadOptions) -> Dataset:
-    label = chosen_label_column(block, options)
+    label = labels.chosen_label_column(block, options)
     if label is None and options.label_column is None:
         # A total under a column of IDs hides them, and a row labelled Total makes no label column.
-        label = chosen_label_column(without_totals(block, None), options)
+        label = labels.chosen_label_column(without_totals(block, None), options)
     block = without_totals(block, label)
     options = replace(options, kind="table", label_column=block.option_for(label))
     notes = list(block.notes)
     origin = "" if label is None else f", labels from {block.mention(label)}"
     if not block.header_row:
-        notes.append("No header row was found, so the first row is an object. If it holds names, set header_row.")
+        notes.append("No header row was found, so the first row is an object. If not, choose the header row.")
     if label is not None and block.body.number_counts[label] > block.body.height / 2:
         notes.append(f"The numbers in {block.mention(label)} were taken as labels, not as a variable.")
     if options.transpose:
@@ -79,21 +72,25 @@ def typed_frame(
     words, known = body.text_counts, body.number_counts
     # Codes are kept as they were typed if they would lose digits or letters as numbers.
     codes = [j for j in ids if words[j] or not labels.survives_as_numbers(body, j)]
-    numeric = (known >= words) & ~np.isin(np.arange(body.width), codes)
+    currencies = columns.mixed_currencies(body)
+    numeric = (known >= words) & ~np.isin(np.arange(body.width), [*codes, *currencies])
     if (mixed := numeric & (words > 0)).any():
         notes.append(columns.check_bad_cells(body, body.is_text & mixed, titles, options.bad_cells, can_be_text=True))
         numeric &= ~mixed | (options.bad_cells == "gap")
     roles: dict[str, Role] = {}
     others: dict[str, Any] = {}
-    for j in map(int, np.flatnonzero(~numeric)):
-        others[titles[j]], role = columns.from_text(body.column(j), titles[j], notes)
+    for j, signs in currencies.items():
+        others[titles[j]], roles[titles[j]] = columns.as_typed(body.column(j)), "annotation"
+        notes.append(
+            f"'{titles[j]}' was kept as text and off the map, since it mixes currencies ({listing(signs)}). "
+            "Convert the amounts to one."
+        )
+    for j in [j for j in np.flatnonzero(~numeric).tolist() if j not in currencies]:
+        values, role = columns.from_text(body.column(j), titles[j], notes)
+        others[titles[j]] = values
         if role != "variable":
             roles[titles[j]] = role
-        if (
-            j not in ids
-            and words[j] > known[j] >= max(2, words[j] / 4)
-            and not isinstance(others[titles[j]], np.ndarray)
-        ):
+        if j not in ids and words[j] > known[j] >= max(2, words[j] / 4) and not isinstance(values, np.ndarray):
             notes.append(f"'{titles[j]}' has more text than numbers, and was read as text.")
     lowest = np.fmin.reduce(body.numbers, axis=0, initial=0)
     if coded := [titles[j] for j in np.flatnonzero(numeric & np.isin(lowest, (-999, -9999, -99999)))]:
@@ -121,10 +118,8 @@ def _summary(dataset: Dataset, origin: str) -> str:
     variables, numeric = dataset.variables, dataset.numeric_variables
     if not variables:
         found = f"Its columns ({listing(dataset.frame.columns)}) hold only names, IDs, dates or nothing."
-        raise InputError(
-            "The file has no numbers or categories to map. "
-            + (found if len(dataset.frame.columns) else "It has only a column of labels.")
-        )
+        found = found if len(dataset.frame.columns) else "It has only a column of labels."
+        raise InputError(" ".join(["The file has no numbers or categories to map.", found, *dataset.notes]))
     parts = [count(len(dataset.frame), "object"), count(len(numeric), "numeric variable")]
     if len(variables) > len(numeric):
         parts.append(count(len(variables) - len(numeric), "categorical variable"))

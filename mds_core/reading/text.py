@@ -3,12 +3,9 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from mds_core.errors import InputError
-from mds_core.parallel import spans
 from mds_core.read_options import ReadOptions
-from mds_core.reading import aligned, sizes
+from mds_core.reading import aligned, oversize
 from mds_core.reading.delimited import delimited_sheet
 from mds_core.reading.grid import Sheet
 
@@ -19,6 +16,7 @@ _NUMBER_IN_CELL = re.compile(
 )
 _NUMBER_IN_SPACES = re.compile(r"(?<!\S)[-(]?[\d.]+,[\d.]+\)?(?!\S)")
 _SPACED_NUMBERS = re.compile(r"\d\.\d+ +-?\d|\d  +-?\d")
+_QUOTED_CELL = re.compile(rb'(?<![^,;|\s])(?:"[^"]*")+(?![^,;|\s])')
 _OTHER_FORMATS = {
     "HTML or XML": re.compile(rb"(?i)\s*<(\?xml|!doctype|html|table|head|meta|body|svg)\b"),
     "JSON": re.compile(rb'\s*(\[\s*)?(\{\s*"|\[\s*\[)'),
@@ -36,8 +34,6 @@ def text_sheet(content: bytes | str, options: ReadOptions) -> Sheet:
     data = _without_blank_end(data)
     if not data:
         raise InputError("The file is empty.")
-    lines = _line_count(data)
-    sizes.check_grid(lines, 1)
     delimiter = options.delimiter
     if declared := re.match(rb'(?i)"?sep=([ -~\t])"?[,;\t]*\n', data):
         delimiter, data = delimiter or declared[1].decode(), data[declared.end() - 1 :]
@@ -49,28 +45,30 @@ def text_sheet(content: bytes | str, options: ReadOptions) -> Sheet:
     if delimiter == "\t" and _tabs_only_align(sample):
         data, sample = re.sub(rb"(?<=[^\t\n])\t\t+", b"\t", data), [re.sub(r"\t+", "\t", line) for line in sample]
         data = re.sub(rb"(?m)^\t+", b"\t", data)
-    sheet = aligned.aligned_sheet(data) if delimiter == " " else delimited_sheet(data, delimiter, sample, lines)
-    return replace(sheet, encoding=encoding)
+
+    def split(part: bytes) -> Sheet:
+        return aligned.aligned_sheet(part) if delimiter == " " else delimited_sheet(part, delimiter, sample)
+
+    oversize.check_text(data, delimiter, split, options)
+    return replace(split(data), encoding=encoding)
 
 
 def _as_utf8(content: bytes | str, encoding: str | None) -> tuple[bytes, str | None]:
     if isinstance(content, str):
         return content.removeprefix("\ufeff").encode(errors="replace"), None
-    is_ascii = content.isascii()
     if encoding is None:
         import chardet
 
-        found = chardet.detect(content, max_bytes=2**16 if is_ascii else len(content), compat_names=False)
-        encoding = found["encoding"]
-        if encoding is None:
+        found = chardet.detect(content, max_bytes=len(content), compat_names=False)
+        if (encoding := found["encoding"]) is None:
             what = found["mime_type"] if found["mime_type"] != "application/octet-stream" else "binary data"
             raise InputError(f"The file is not a spreadsheet or a text table: it holds {what}. {FORMATS}")
-    if is_ascii and encoding in ("ascii", "utf-8"):
-        return content, "utf-8"
     try:
-        return content.decode(encoding).removeprefix("\ufeff").encode(errors="replace"), encoding
+        text = content.decode(encoding)
     except UnicodeError as error:
-        raise InputError(f"The file is not {encoding} text ({error}). Set encoding to the right one.") from error
+        raise InputError(f"The file is not {encoding} text ({error}). Choose another encoding.") from error
+    # The choice is reported for reuse, and must still fit when the file gains its first accent.
+    return text.removeprefix("\ufeff").encode(errors="replace"), "utf-8" if encoding == "ascii" else encoding
 
 
 def _without_blank_end(data: bytes) -> bytes:
@@ -82,15 +80,12 @@ def _without_blank_end(data: bytes) -> bytes:
     return b"" if not last else data if end in (-1, len(data) - 1) else data[:end]
 
 
-def _line_count(data: bytes) -> int:
-    codes = np.frombuffer(data, dtype=np.uint8)
-    return 1 + sum(int(np.count_nonzero(codes[part] == ord("\n"))) for part in spans(len(codes), 2**18))
-
-
 def _sample(data: bytes) -> list[str]:
-    """Whole lines from near the top, without comments."""
-    lines = data[: 2**21].split(b"\n", 300)
-    lines = [line for line in lines[: -1 if len(lines) > 300 else None] if line.strip()]
+    """Whole rows from near the top, without comments."""
+    lines = data[: 2**21].split(b"\n", 300)[:300]
+    if any(line.count(b'"') % 2 for line in lines):
+        lines = _QUOTED_CELL.sub(lambda cell: cell[0].replace(b"\n", b" "), b"\n".join(lines)).split(b"\n")
+    lines = [line for line in lines if line.strip()]
     return [line.decode(errors="ignore") for line in [line for line in lines if line[:1] != b"#"] or lines]
 
 
@@ -103,28 +98,30 @@ def _tabs_only_align(sample: list[str]) -> bool:
 
 
 def _delimiter(sample: list[str]) -> str:
-    import clevercsv
-
+    """The sniffer alone takes decimal commas and the punctuation of titles for delimiters, so it is not shown them."""
     lines = _skeleton(sample)
     data = [line for line in lines if "0" in line]
     data = (data if len(data) > len(lines) / 2 else lines)[-SAMPLE_LINES:]
-    # Only what parts most rows of data can be the delimiter. Titles and notes have punctuation of their own.
     marks = [mark for mark in "\t;|," if sum(mark in line for line in data) >= max(1, len(data) / 2)]
     if len(marks) < 2:
         return marks[0] if marks else " "
+    import clevercsv
+
     shown = [line for line in lines if any(mark in line for mark in marks)][:SAMPLE_LINES]
     dialect = clevercsv.Sniffer().sniff("\n".join(shown), delimiters=marks)
     return str((dialect and dialect.delimiter) or marks[0])
 
 
 def _skeleton(sample: list[str]) -> list[str]:
-    """The lines without the punctuation that belongs to a cell: that in quotes, in numbers and in Eurostat's keys."""
+    """The lines without the punctuation that belongs to a cell: in quotes, numbers, `Smith, J` and Eurostat's keys."""
     lines = [re.sub(r'"[^"]*("|$)', "q", line[:SAMPLE_WIDTH]).replace("\0", "") for line in sample]
     headers = [line for line in lines if not re.search(r"\d", line)][-1:]
     has_plain_header = bool(headers) and not any("," in line for line in lines[:10] if not re.search(r"\d", line))
     for row, line in enumerate(lines):
         if "\t" in line:
             line = line.replace("\t", " ") if _SPACED_NUMBERS.search(line) else re.sub("[,;|]", "", line)
+        if re.match(r"[^,;|]+, [^\W\d][^,;|]*[;|][-\d]", line):
+            line = line.replace(",", "", 1)
         line = _NUMBER_IN_CELL.sub("0", line)
         if len(_NUMBER_IN_SPACES.findall(line)) >= 2 - (has_plain_header and line.count(" ") > 1):
             line = _NUMBER_IN_SPACES.sub("0", line)

@@ -34,11 +34,8 @@ def _sums_up(row: Floats, others: Floats, share: float, statistic: str = "sum") 
     if len(others) == 0 or not telling.any():
         return False
     row, others = row[telling], others[:, telling]
-    with np.errstate(over="ignore", invalid="ignore"):
-        computed = (
-            np.nanstd(others, axis=0, ddof=1) if statistic == "std" else getattr(np, f"nan{statistic}")(others, 0)
-        )
-        agree = _agree(row, computed, len(others) if statistic == "sum" else 1)
+    computed = np.nanstd(others, axis=0, ddof=1) if statistic == "std" else getattr(np, f"nan{statistic}")(others, 0)
+    agree = _agree(row, computed, len(others) if statistic == "sum" else 1)
     nonzero = (row != 0) | ~agree
     return bool(nonzero.any() and agree[nonzero].mean() >= share)
 
@@ -101,9 +98,9 @@ def without_total_rows(block: Block, label_column: int | None) -> Block:
 
 def _without_total_columns(block: Block, label_column: int | None) -> Block:
     body = block.body
-    numeric = [int(j) for j in np.flatnonzero(body.number_counts > body.text_counts) if j != label_column]
     if not any(block.names):
         return block
+    numeric = [j for j in np.flatnonzero(body.number_counts > body.text_counts).tolist() if j != label_column]
     dropped: list[int] = []
     for column in numeric[2:][-EDGE:]:
         name = block.names[column]

@@ -40,6 +40,18 @@ RATER_HEADER = re.compile(
     _any_of("respondent resp subject subj participant rater judge person user assessor trial session rep replicate")
     + r"( .*)?"
 )
+VARIABLE_HEADER = re.compile(
+    _any_of("species taxon taxa otu asv gene variable indicator attribute measure question feature parameter term word")
+    + "( (name|id|code))?"
+)
+"""Heads the column of a long table whose entries are the variables."""
+PERIOD_HEADER = re.compile(_any_of("year month week quarter wave"))
+COUNT_HEADER = re.compile(
+    r"(.* )?"
+    + _any_of("n counts? abundances? cover biomass freq frequency reads individuals presence present quantity qty")
+    + r"( .*)?"
+)
+"""Heads values that are listed only where they are not zero."""
 UNITS_LABEL = re.compile(r"|units?( .*)?|einheit(en)?|unit[eé]s?|unidad(es)?|text|string")
 
 TOTAL = re.compile(
@@ -78,6 +90,10 @@ def says(pattern: re.Pattern[str], text: str) -> bool:
 
 def names_things(header: str) -> bool:
     return says(NAME_HEADER, header) or says(ID_HEADER, header)
+
+
+def names_a_summary(label: str) -> bool:
+    return any(says(pattern, label) for pattern in (TOTAL, *STATISTICS.values()))
 
 
 def name_a_pair(first: str, second: str) -> bool:

@@ -27,26 +27,28 @@ CHILD = Path(__file__).with_name("workbook_child.py")
 def workbook_sheet(content: bytes, wanted: str | None) -> Sheet:
     reply, arrays = _parsed(content, wanted)
     if "error" in reply:
-        raise _refusal(reply, wanted)
-    height, width, left = len(reply["rows"]), reply["width"], reply["left"]
+        raise _refusal(reply, content, wanted)
+    height, width, left = reply["height"], reply["width"], reply["left"]
     sizes.check_grid(height, left + width)
-    sizes.check_unpacked(sum(map(len, reply["texts"])))
-    saved = np.full((left + width, height), np.nan)
-    saved[left:] = np.frombuffer(arrays, dtype=np.float64, count=height * width).reshape(height, width).T
-    rows, columns = np.divmod(np.frombuffer(arrays, dtype=np.int64, offset=8 * height * width), max(width, 1))
-    where = np.full(saved.shape, -1, dtype=np.int32)
-    where[columns + left, rows] = np.arange(len(rows))
-    store = pa.array(reply["texts"], pa.string()).take(pa.array(where.ravel(), mask=where.ravel() < 0))
+    saved = np.full((left + width) * height, np.nan)
+    saved[left * height :] = np.frombuffer(arrays, dtype=np.float64, offset=8 * height)
+    where = np.full(len(saved), -1, dtype=np.int32)
+    texts: list[str | None] = []
+    for row, column, cells in reply["texts"]:
+        where[(left + column) * height + row :][: len(cells)] = len(texts) + np.arange(len(cells))
+        texts += cells
+    sizes.check_unpacked(sum(map(len, filter(None, texts))))
+    store = pa.array(texts, pa.string()).take(pa.array(where, mask=where < 0))
     note = f"Sheet '{reply['name']}' was read. The workbook also has {listing(reply['others'], 8)}."
     return Sheet(
-        grid_of(store, np.array(reply["rows"], dtype=np.intp), saved.ravel()),
+        grid_of(store, np.frombuffer(arrays, dtype=np.int64, count=height).astype(np.intp), saved),
         name=reply["name"],
         sheets=tuple(reply["sheets"]),
         notes=(note,) if reply["others"] else (),
     )
 
 
-def _parsed(content: bytes, wanted: str | None, others: bool = True) -> tuple[dict[str, Any], memoryview]:
+def _parsed(content: bytes, wanted: str | None) -> tuple[dict[str, Any], memoryview]:
     library = importlib.util.find_spec("python_calamine")
     assert library and library.origin
     request = {
@@ -54,7 +56,6 @@ def _parsed(content: bytes, wanted: str | None, others: bool = True) -> tuple[di
         "memory": min(limits.WORKBOOK_MEMORY_BYTES + 100 * len(content), limits.MAX_WORKBOOK_MEMORY_BYTES),
         "cells": limits.MAX_CELLS + limits.MAX_ROWS,
         "sheet": wanted,
-        "others": others,
     }
     try:
         done = subprocess.run(
@@ -72,16 +73,8 @@ def _parsed(content: bytes, wanted: str | None, others: bool = True) -> tuple[di
     if done.returncode == 0:
         end = done.stdout.index(b"\n")
         return json.loads(done.stdout[:end]), memoryview(done.stdout)[end + 1 :]
-    if not re.search(rb"memory allocation|MemoryError|capacity overflow", done.stderr):
-        return {"error": "damaged", "detail": "the parser gave up"}, memoryview(b"")
-    if others:
-        # The sheet that is too large may be one that was only opened to be listed.
-        return _parsed(content, wanted, others=False)
-    far = _farthest_cell(content)
-    raise InputError(
-        f"The workbook needs too much memory to open: a sheet reaches to {f'cell {far}' if far else 'a far cell'}. "
-        "If that cell is a stray one, delete its row and column (Ctrl+End finds it). Otherwise save the sheet as CSV."
-    )
+    is_memory = re.search(rb"memory allocation|MemoryError|capacity overflow", done.stderr)
+    return {"error": "memory" if is_memory else "damaged", "detail": "the parser gave up"}, memoryview(b"")
 
 
 def _farthest_cell(content: bytes) -> str:
@@ -94,7 +87,7 @@ def _farthest_cell(content: bytes) -> str:
     return b"".join(max(cells, key=lambda cell: int(cell[0], 36) * int(cell[1]), default=())).decode()
 
 
-def _refusal(reply: dict[str, Any], wanted: str | None) -> InputError:
+def _refusal(reply: dict[str, Any], content: bytes, wanted: str | None) -> InputError:
     match reply["error"]:
         case "password":
             return InputError("The workbook is protected by a password. Save a copy without one.")
@@ -102,10 +95,11 @@ def _refusal(reply: dict[str, Any], wanted: str | None) -> InputError:
             return InputError(f"There is no sheet '{wanted}'. The sheets are {listing(reply['sheets'], 20)}.")
         case "sheet":
             return InputError("The workbook has no sheet of cells.")
-        case "damaged" if "Cell limit exceeded" in reply["detail"]:
+        case "memory":
+            far = f"cell {cell}" if (cell := _farthest_cell(content)) else "a far cell"
             return InputError(
-                "A sheet reaches so far down and to the right that it is past the limit on cells. Press Ctrl+End in it "
-                "to find its last cell, and delete any stray entry there."
+                f"A sheet reaches to {far}, which takes the workbook past its limit on memory. If that cell is a "
+                "stray one, delete its row and column (Ctrl+End finds it). Otherwise save the sheet as CSV."
             )
         case "size":
             sizes.check_table(reply["rows"], reply["columns"])

@@ -1,0 +1,75 @@
+"""Long tables, with a row for each site and species."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+from reading_help import noted, question, read_back, xlsx
+
+from mds_core.errors import InputError
+
+WIDE = pd.DataFrame(
+    [[5, 3, 6], [7, 0, 2], [3, 6, 9], [0, 2, 5]], pd.Index(["A1", "A2", "B1", "B2"], name="site"), ["oak", "ash", "elm"]
+).astype(float)
+LONG = WIDE.rename_axis(columns="species").stack().rename("count").reset_index().query("count > 0")
+
+
+def csv(frame):
+    return frame.to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        csv(LONG),
+        LONG.to_csv(),
+        csv(LONG[["species", "count", "site"]]),
+        csv(LONG.sort_values("species", ascending=False)),
+        "Survey of 2024\n\n" + csv(LONG).replace(",", ";") + "Total;;48\n",
+        csv(LONG.assign(biomass=LONG["count"] * 1.5)),
+        csv(pd.concat([LONG.assign(year=year, count=LONG["count"] / 2) for year in (2023, 2024)])),
+        xlsx({"data": [list(LONG), *LONG.to_numpy().tolist()]}),
+        LONG.to_parquet(index=False),
+    ],
+    ids=["plain", "row numbers", "order", "sorted", "dressed", "two values", "two visits", "xlsx", "Parquet"],
+)
+def test_a_long_table_is_asked_about_and_gives_the_wide_one(content):
+    asked = question(content)
+    assert "long form" in str(asked)
+    data = read_back(content, **asked.answers[0].options)
+    assert_frame_equal(data.frame, WIDE, check_like=True)
+    assert data.variables == list(data.frame) and noted(data, "no row (2)", "zero")
+    assert len(read_back(content, **asked.answers[-1].options).frame) >= len(LONG)
+
+
+def test_either_key_can_name_the_objects():
+    by_species = read_back(csv(LONG), **question(csv(LONG)).answers[1].options)
+    assert_frame_equal(by_species.frame, WIDE.T, check_names=False)
+
+
+def test_only_counts_are_zero_where_they_have_no_row():
+    text = csv(LONG.set_axis(["country", "crop", "price"], axis=1))
+    data = read_back(text, **question(text).answers[0].options)
+    np.testing.assert_array_equal(data.frame, WIDE.replace(0, np.nan))
+    assert noted(data, "gaps")
+
+
+def test_what_describes_an_object_annotates_it():
+    data = read_back(csv(LONG.assign(zone=LONG["site"].str[0], kind=LONG["species"].str[0])), label_column="site")
+    assert (list(data.attributes["zone"]), data.variables) == (list("AABB"), list(WIDE))
+    assert noted(data, "Left out", "'kind'")
+
+
+def test_what_cannot_be_spread_is_named():
+    assert "has no values" in str(question(csv(LONG[["site", "species"]])))
+    assert "C3 ('3x')" in str(question(csv(LONG).replace("ash,3.0", "ash,3x"), label_column="site"))
+    with pytest.raises(InputError, match="Row 3 lacks"):
+        read_back(csv(LONG).replace("A1,ash", "A1,"), label_column="site")
+
+
+@pytest.mark.parametrize("measures", [["mass"], ["mass", "bill"]])
+def test_a_table_of_individuals_is_not_long(measures):
+    rng = np.random.default_rng(0)
+    birds = pd.DataFrame({name: rng.choice(list(kinds), 40) for name, kinds in [("species", "abc"), ("island", "uvw")]})
+    birds[measures] = rng.normal(size=(40, len(measures)))
+    assert len(read_back(csv(birds)).frame) == 40
