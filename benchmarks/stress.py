@@ -22,7 +22,7 @@ from benchmarks.timing import heading, row, seconds, timed, times
 from mds_core.arrays import Floats
 from mds_core.solvers.classical import classical
 from mds_core.solvers.disparities import stress1
-from mds_core.solvers.stress import warm_up
+from mds_core.warming import warm_up
 
 Peer = Callable[[Floats, str, int], tuple[float, Floats] | None]
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mds_core.arrays import Floats, Indices
+from mds_core.arrays import Floats, Indices, read_only
 from mds_core.dataset import Dataset
 from mds_core.distances import has_diagonal
 from mds_core.errors import InputError
@@ -44,9 +44,7 @@ class Analysis:
     @property
     def points(self) -> Floats:
         """The coordinates as a read-only array."""
-        points = self.solution.points.view()
-        points.flags.writeable = False
-        return points
+        return read_only(self.solution.points)
 
     @property
     def axes(self) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from mds_core import export
 from mds_core.analysis import Analysis, analyze
@@ -29,7 +29,7 @@ class Request:
 def run(request: Request, progress: Progress) -> Project:
     """A saved project keeps its map unless the request changes its data or settings."""
     saved = None
-    if isinstance(request.source, Path) and request.source.suffix.lower() == ".mds":
+    if _is_project(request.source):
         if request.read_options:
             raise InputError("A project holds data that has been read already, so the reading flags do not apply.")
         saved = files.load_project(request.source)
@@ -68,7 +68,7 @@ def coordinates(project: Project) -> bytes:
     return export.coordinates(project.analysis, project.view)
 
 
-def write(project: Project, path: Path, source: str) -> None:
+def write(project: Project, path: Path, source: Path | bytes) -> None:
     result, view = project.analysis, project.view
     match path.suffix.lower():
         case ".mds":
@@ -80,7 +80,12 @@ def write(project: Project, path: Path, source: str) -> None:
         case ".txt":
             content = (export.methods(result, view) + "\n").encode()
         case ".py":
-            content = export.script(result, view, project_file=source).encode()
+            named = {"project_file": str(source)} if _is_project(source) else {}
+            content = export.script(result, view, **named).encode()
         case _:
             content = coordinates(project)
     files.write_whole(path, content)
+
+
+def _is_project(source: Path | bytes) -> TypeGuard[Path]:
+    return isinstance(source, Path) and source.suffix.lower() == ".mds"

@@ -60,7 +60,7 @@ def _analyze_parser() -> argparse.ArgumentParser:
         help="coordinates (.csv), workbook (.xlsx), report (.html), project (.mds), methods paragraph (.txt) or "
         "reproducing script (.py); may be repeated; default: coordinates on standard output",
     )
-    parser.add_argument("--color", metavar="COLUMN", help="colour the map of a report or project")
+    parser.add_argument("--color", metavar="COLUMN", help="colour the map by it, and test its groups")
     group = parser.add_argument_group("settings")
     for setting in fields(Settings):
         rule = setting.metadata
@@ -142,7 +142,7 @@ def _analyze(given: argparse.Namespace) -> None:
     for line in batch.remarks(project.analysis):
         print(line, file=sys.stderr)
     for path in given.output or ():
-        batch.write(project, path, given.file)
+        batch.write(project, path, request.source)
     if not given.output:
         sys.stdout.buffer.write(batch.coordinates(project))
         sys.stdout.buffer.flush()

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from mds_core.arrays import Floats
+from mds_core.parallel import CORES
 
 # `LARGEST` keeps the largest absolute difference instead of the sum.
 ABSOLUTE, SQUARE, CUBE, RELATIVE, UNEQUAL, LARGEST = KINDS = range(6)
@@ -20,8 +21,8 @@ _IN_SCIPY: dict[int, Any] = {
     UNEQUAL: "hamming",
     LARGEST: "chebyshev",
 }
-# Loading numba takes as long as SciPy does for this many terms, or NumPy for a sixth as many.
-WORTH_LOADING, NUMPY_COST = 2e9, 6
+# The kernels win back the time of loading them over this many terms of SciPy's, or a sixth as many of NumPy's.
+WORTH_LOADING, NUMPY_COST = 2e9 * CORES, 6
 
 Adder = Callable[[Floats, Floats, Floats], None]
 _kernels: dict[int, Adder] = {}

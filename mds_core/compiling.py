@@ -4,6 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+
+from mds_core.arrays import Floats, read_only
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _ARITHMETIC: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
@@ -21,3 +24,8 @@ def kernel(function: Function) -> Function:
 def callable_in_kernels(function: Callable[..., Any]) -> None:
     """The function stays plain Python to other callers."""
     numba.extending.register_jitable(**_ARITHMETIC)(function)
+
+
+def for_kernels(matrix: Floats) -> Floats:
+    """To numba, a writable or strided array is another type, for which it would compile again."""
+    return read_only(np.ascontiguousarray(matrix))

@@ -18,7 +18,7 @@ MOST_PATTERNS = 10_000
 
 def between(ruler: Ruler, a: Floats, b: Floats) -> Floats:
     """The distances from each row of `a` to each row of `b`."""
-    width = min(len(b), max(TILE, ROW_CELLS // b.shape[1]))
+    width = min(len(b), _rows_in_cache(b))
     tiles = list(product(spans(len(a), TILE_CELLS // max(width, 1)), spans(len(b), width)))
 
     def measure(rows: slice, columns: slice) -> Floats:
@@ -45,19 +45,23 @@ def pairwise(ruler: Ruler, values: Floats, progress: Progress = silent) -> Float
     """The square matrix of the distances among the rows, exactly symmetric."""
     ruler, values = replace(ruler, pairs=len(values) ** 2 // 2), np.ascontiguousarray(values)
     distances = np.empty((len(values), len(values)))
-    strips = spans(len(values), TILE)
+    width = min(_rows_in_cache(values), TILE_CELLS // TILE)
 
-    def fill(number: int) -> None:
-        progress(1 - (1 - number / len(strips)) ** 2, "Measuring distances")
-        rows = strips[number]
+    def fill(rows: slice) -> None:
+        progress(1 - (1 - rows.start / len(values)) ** 2, "Measuring distances")
         above = np.triu(ruler(values[rows], values[rows]), 1)
         distances[rows, rows] = above + above.T
-        for columns in strips[number + 1 :]:
+        for start in range(rows.stop, len(values), width):
+            columns = slice(start, start + width)
             distances[rows, columns] = tile = ruler(values[rows], values[columns])
             distances[columns, rows] = tile.T
 
-    on_every_core(fill, range(len(strips)))
+    on_every_core(fill, spans(len(values), TILE))
     return distances
+
+
+def _rows_in_cache(values: Floats) -> int:
+    return max(TILE, ROW_CELLS // values.shape[1])
 
 
 def missing_pair(distances: Floats) -> tuple[int, int] | None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mds_core import distances
-from mds_core.arrays import Floats, Indices
+from mds_core.arrays import Floats, Indices, read_only
 from mds_core.dataset import Dataset
 from mds_core.errors import InputError
 from mds_core.lazy import lazy
@@ -110,7 +110,7 @@ class Space:
                 f"A full matrix of {len(self):,} objects would take {len(self) ** 2 * 8 / 1e9:,.1f} GB; "
                 f"the limit is {self.exact_limit:,} objects. Use fewer rows."
             )
-        return _read_only(distances.pairwise(self.table.ruler, self.table.values, progress))
+        return read_only(distances.pairwise(self.table.ruler, self.table.values, progress))
 
     def sample(self, size: int, seed: int = 0) -> Indices:
         """The positions, in order, of at most `size` objects (and no more than the exact limit), drawn at random."""
@@ -121,7 +121,7 @@ class Space:
         """Some of the objects, at the same distances from each other."""
         if len(rows) == len(self) and (rows == np.arange(len(rows))).all():
             return self
-        held = None if self.held is None else _read_only(self.between(rows, rows))
+        held = None if self.held is None else read_only(self.between(rows, rows))
         return Space(self.dataset.take(rows), self.settings, self.table and self.table.take(rows), held)
 
 
@@ -150,16 +150,10 @@ def measure(dataset: Dataset, settings: Settings, progress: Progress = silent) -
     values = dataset.frame.to_numpy(dtype=float)
     values = np.ascontiguousarray(values.T if values.flags.f_contiguous else values)
     if dataset.kind == "dissimilarity":
-        return Space(dataset, resolved, None, _read_only(values), tuple(notes))
+        return Space(dataset, resolved, None, read_only(values), tuple(notes))
     values, conversion = distances.from_similarities(values, settings.conversion)
-    return Space(dataset, replace(resolved, conversion=conversion), None, _read_only(values), tuple(notes))
+    return Space(dataset, replace(resolved, conversion=conversion), None, read_only(values), tuple(notes))
 
 
 def default_metric(dataset: Dataset) -> str:
     return "euclidean" if dataset.numeric_variables else "gower"
-
-
-def _read_only(array: Floats) -> Floats:
-    view = array.view()
-    view.flags.writeable = False
-    return view

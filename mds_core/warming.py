@@ -1,22 +1,29 @@
 """Runs each compiled kernel once, which compiles it or loads it from numba's cache on disk."""
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import cdist
 
 from mds_core import columnwise
 from mds_core.insight.shuffles import sum_within
-from mds_core.solvers import stress
+from mds_core.solvers.pairs import SMALL
+from mds_core.solvers.stress import fit_stress
 from mds_core.solvers.stress_placement import stress_placer
 
 
 def warm_up() -> None:
     """No later fit waits for the compiler, and most distances get faster."""
-    points = np.random.default_rng(0).normal(size=(4, 2))
+    points = np.random.default_rng(0).normal(size=(SMALL + 1, 5))
+    distances = cdist(points, points)
+    # Small fits and large ones have kernels of their own.
+    for size in (30, SMALL + 1):
+        among = distances[:size, :size].copy()
+        for method in ("ratio", "ordinal", "interval", "sammon"):
+            fit_stress(among, pd.RangeIndex(size), method=method, dimensions=2, starts=1)
+        among[0, 1] = among[1, 0] = np.nan
+        fit_stress(among, pd.RangeIndex(size), method="ratio", dimensions=3, starts=1)
+    stress_placer(points, distances, "ratio")(distances[:1])
+    sum_within(distances[:4, :4], np.array([[0, 0, 1, 1]] * 2), np.array([2, 2]))
     columnwise.load_kernels()
     for kind in columnwise.KINDS:
         columnwise.total(kind, points, points)
-    stress.warm_up()
-    distances = cdist(points, points)
-    stress_placer(points, distances, "ratio")(distances)
-    distances.flags.writeable = False
-    sum_within(distances, np.array([[0, 0, 1, 1]] * 2), np.array([2, 2]))

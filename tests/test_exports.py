@@ -154,3 +154,10 @@ def test_the_default_map_of_a_table_needs_no_heavy_library():
     heavy = {"numba", "plotly", "scipy.linalg", "scipy.spatial", "streamlit"}
     code = f"import sys; from mds_core.cli import main; main(['analyze', {FIRMS!r}]); print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("\nset()\n")
+
+
+def test_a_script_for_standard_input_loads_a_project_and_not_a_dash(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(mds.samples.path("firms").read_bytes())))
+    assert main(["analyze", "-", "-o", "map.py", "-o", "map.mds"]) == 0
+    assert_allclose(runpy.run_path("map.py")["coordinates"], mds.analyze(FIRMS).points)

@@ -24,7 +24,7 @@ ELBOW, FLAT = 3, 0.04
 
 
 @dataclass(frozen=True, eq=False)
-class Scree:
+class StressByDimensions:
     stress1: "pd.Series[float]"
     """By the number of dimensions, from 1."""
     advised: int
@@ -34,7 +34,7 @@ class Scree:
     is_sampled: bool
 
 
-def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> Scree:
+def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> StressByDimensions:
     is_classical = result.settings.method == "classical"
     space = few_objects(result, MOST_FOR_CLASSICAL if is_classical else MOST_FOR_STRESS)
     distances, size, done = space.matrix(), len(space), 0
@@ -66,7 +66,7 @@ def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> Scree
     if is_sampled := size < len(result.labels):
         advice += f" The figures are for a sample of {size:,} objects."
     series = pd.Series(stress, index=pd.RangeIndex(1, most + 1, name="dimensions"), name="stress1")
-    return Scree(series, advised, has_elbow, advice, size, is_sampled)
+    return StressByDimensions(series, advised, has_elbow, advice, size, is_sampled)
 
 
 def _advise(stress: Floats) -> tuple[int, bool, str]:

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mds_core.arrays import Floats, Indices
-from mds_core.compiling import kernel
+from mds_core.compiling import for_kernels, kernel
 
 
 def sum_within(distances: Floats, shuffles: Indices, sizes: Indices) -> Floats:
     """For each row of group codes, the squared distances within each group over its size, summed."""
     groups = np.ascontiguousarray(shuffles.T, dtype=np.float64)
     to_earlier = np.zeros(groups.shape)
-    _sum_to_earlier_members(distances, groups, to_earlier)
+    _sum_to_earlier_members(for_kernels(distances), groups, to_earlier)
     return np.asarray((to_earlier / sizes[shuffles.T]).sum(axis=0))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mds_core.arrays import Floats, Indices
-from mds_core.compiling import kernel
+from mds_core.compiling import for_kernels, kernel
 from mds_core.parallel import on_every_core, spans
 from mds_core.solvers import kernels
 from mds_core.solvers.cells import Cells, cells_of
@@ -52,7 +52,7 @@ class Pairs:
 
 
 def lay_out(distances: Floats, method: str) -> Pairs:
-    size = len(distances)
+    size, distances = len(distances), for_kernels(distances)
     given = np.empty(size * (size - 1) // 2, dtype=float if size <= SMALL else np.float32)
     # Any distance of the right order will do, and the first row spares a pass over all of them.
     unit = float(np.fmax.reduce(distances[0])) or float(np.nanmax(distances)) or 1.0
@@ -100,18 +100,10 @@ def spring_tree(size: int, weights: Reals, usual: float) -> tuple[Indices, Float
     return parents, springs
 
 
-def read_only(distances: Floats) -> Floats:
-    """To numba, a writable array is another type, for which it would compile again."""
-    frozen = np.ascontiguousarray(distances).view()
-    frozen.flags.writeable = False
-    return frozen
-
-
 def _copy(distances: Floats, unit: float, out: Reals) -> tuple[int, float, float]:
     """Flatten the upper triangle. Returns the count, sum and sum of squares of the known pairs."""
-    frozen = read_only(distances)
-    strips = spans(len(frozen), 256 if len(frozen) > 1200 else 1200)
-    parts = np.array(on_every_core(lambda rows: _copy_rows(frozen, rows.start, rows.stop, 1 / unit, out), strips))
+    strips = spans(len(distances), 256 if len(distances) > 1200 else 1200)
+    parts = np.array(on_every_core(lambda rows: _copy_rows(distances, rows.start, rows.stop, 1 / unit, out), strips))
     known, total, squares = parts.sum(axis=0)
     return int(known), float(total), float(squares)
 

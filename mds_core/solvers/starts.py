@@ -6,13 +6,13 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from mds_core.arrays import Floats, Indices
-from mds_core.compiling import kernel
+from mds_core.compiling import for_kernels, kernel
 from mds_core.parallel import on_every_core
 from mds_core.solvers.b_matrix import centred_product
 from mds_core.solvers.classical import classical
 from mds_core.solvers.eigen import leading_eigenpairs
 from mds_core.solvers.kernels import Reals
-from mds_core.solvers.pairs import Pairs, lay_out, read_only
+from mds_core.solvers.pairs import Pairs, lay_out
 from mds_core.solvers.placement import classical_placer
 
 # Above this, LAPACK's full solver wakes threads that fight with those of the fits.
@@ -40,7 +40,7 @@ def classical_start(pairs: Pairs, axes: int, tick: Callable[[], None]) -> Floats
 def start_across_gaps(distances: Floats, pairs: Pairs, axes: int, tick: Callable[[], None]) -> Floats:
     """With the shortest path through known pairs for each missing one. Large data are placed around a few anchors."""
     anchors = np.sort(np.random.default_rng(0).permutation(pairs.size)[: 200 if pairs.size < 2000 else 50])
-    rows, frozen = distances[anchors], read_only(distances)
+    rows, frozen = distances[anchors], for_kernels(distances)
 
     def fill(part: Floats) -> None:
         for row in part:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import pdist, squareform
 
 from mds_core.arrays import Floats
 from mds_core.parallel import CORES, Progress, silent
@@ -77,16 +76,6 @@ def fit_stress(
         converged=best.converged,
         collapsed=bool(collapse),
     )
-
-
-def warm_up() -> None:
-    """Compile the kernels, or load them from disk: those for small data first."""
-    for size in (30, SMALL + 1):
-        distances = squareform(pdist(np.random.default_rng(0).normal(size=(size, 5))))
-        for method in ("ratio", "ordinal", "interval", "sammon"):
-            fit_stress(distances, pd.RangeIndex(size), method=method, dimensions=2, starts=1)
-        distances[0, 1] = distances[1, 0] = np.nan
-        fit_stress(distances, pd.RangeIndex(size), method="ratio", dimensions=3, starts=1)
 
 
 def _without_idle_axes(descend: Descent, best: Minimum, method: str) -> Minimum:
