@@ -24,7 +24,7 @@ with st.container(gap="xxsmall"):
     elif result.dataset.source.summary:
         st.caption(literal(result.dataset.source.summary))
     show_notes(result.notes[::-1])
-    arrivals.offer_as_annotations()
+    arrivals.offer_as_annotations(result.dataset)
     if result.solution.collapsed:
         st.button("Use a metric fit instead", on_click=change_settings, kwargs={"method": "ratio"}, type="primary")
 

@@ -179,7 +179,7 @@ def test_a_file_of_groups_dropped_as_the_data_can_colour_the_earlier_map(app):
     upload(app, "name,region,staff\nd,north,3\nc,south,8\nb,north,4\na,south,1\n")
     (offer,) = (button for button in app.button if "shops.csv" in button.label)
     assert on_screen(ran(offer.click())).equals(before)
-    assert "region" in app.selectbox(key=key_of(app, "view_color")).options
+    assert app.selectbox(key=key_of(app, "view_color")).value == "region"
     upload(app, "name,u,v\np,1.5,2\nq,3,9\nr,4,1\n")
     assert not [button for button in app.button if "shops.csv" in button.label]
 

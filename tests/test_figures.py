@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from shapes import RECT, STAR, tricky_table
 
 import mds_core as mds
+from mds_core.figures.labels import place_labels
 
 PENGUINS = mds.analyze(mds.samples.load("penguins"), dimensions=4)
 
@@ -74,21 +75,21 @@ def test_twins_and_a_single_axis_keep_their_labels():
     assert len(mds.figures.map(mds.analyze(RECT, dimensions=1), three_d=True, misfit=True).layout.annotations) == 4
 
 
-def test_labels_keep_off_the_arrows():
-    layout = mds.figures.map(PENGUINS, arrows=["body mass (g)", "flipper length (mm)"], labels=False).layout
-    assert (
-        [np.sign(label.xshift or label.ax or label.x) for label in layout.annotations]
-        == [np.sign(label.x) for label in layout.annotations]
-        != []
-    )
+def test_a_label_keeps_off_an_arrow():
+    tip, shaft = np.array([[200.0, 200]]), np.linspace([200, 50], [200, 195], 24)
+    (free,), (barred,) = (place_labels(tip, ["mass"], [0], 0, (400, 400), avoid) for avoid in (shaft[:0], shaft))
+    assert free.down < 0 <= barred.down
 
 
-def test_a_crowd_fades_behind_a_selection_and_is_otherwise_solid_in_3d():
+def test_a_crowd_is_solid_in_3d_and_shrinks_behind_a_selection():
     result = mds.analyze(np.random.default_rng(0).normal(size=(600, 3)), dimensions=3)
-    assert mds.figures.map(result, three_d=True).data[0].marker.opacity == 1
-    chosen = mds.figures.map(result, three_d=True, selection=["7"])
-    assert chosen.data[0].marker.opacity < 0.5
-    assert len(chosen.layout.scene.annotations) == 6
+    usual, chosen = (mds.figures.map(result, three_d=True, selection=labels) for labels in ([], ["7"]))
+    assert usual.data[0].marker.opacity == 1
+    assert chosen.data[0].marker.size < usual.data[0].marker.size
+    assert {label.text for label in chosen.layout.scene.annotations} == {
+        "7",
+        *map(str, mds.neighbours_of(result, "7").true.index),
+    }
 
 
 def test_a_stress_map_carries_its_stress():

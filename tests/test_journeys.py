@@ -58,7 +58,7 @@ def write_accounts(path):
 
 def test_a_market_researcher_gets_a_slide_and_a_link(server, visit, tmp_path):
     truth = write_ratings(tmp_path / "brands.xlsx")
-    visitor = visit(server)
+    visitor = visit(server, permissions=["clipboard-read", "clipboard-write"])
     visitor.upload(tmp_path / "brands.xlsx")
     visitor.page.get_by_role("button", name="Large means near").click()
     visitor.settle()
@@ -70,7 +70,8 @@ def test_a_market_researcher_gets_a_slide_and_a_link(server, visit, tmp_path):
     assert "better than shuffled" in visitor.text.lower()
     visitor.go_to("Map")
     visitor.click("Share")
-    assert visit(visitor.links()[0]).points() == points
+    visitor.click("Copy link")
+    assert visit(visitor.page.evaluate("navigator.clipboard.readText()")).points() == points
 
 
 def test_an_ecologist_gets_a_test_an_svg_and_a_methods_paragraph(server, visit, tmp_path):
@@ -79,10 +80,9 @@ def test_an_ecologist_gets_a_test_an_svg_and_a_methods_paragraph(server, visit, 
     visitor.upload(tmp_path / "meadows.csv")
     visitor.choose("metric", "Bray-Curtis")
     visitor.choose("method", "Non-metric")
-    visitor.go_to("Data")
+    visitor.choose("view_color", "Groups from a second file")
     visitor.upload(tmp_path / "sites.csv", "annotations")
     visitor.go_to("Explain")
-    visitor.choose("view_color", "Management")
     visitor.click("Hull")
     result = mds.analyze(tmp_path / "meadows.csv", metric="braycurtis", method="ordinal")
     assert mds.permanova(result, management).sentence in visitor.text

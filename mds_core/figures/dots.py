@@ -9,11 +9,13 @@ from mds_core.arrays import Floats, Indices
 from mds_core.figures import marks
 from mds_core.figures.marks import Amounts, Groups
 from mds_core.figures.stage import MOST_IN_SVG, Stage
-from mds_core.figures.style import GREY, PALETTE, Recall, Spec, plain
+from mds_core.figures.style import GREY, Recall, Spec, plain
 from mds_core.view import View
 
 LEGEND_LETTERS = 26
 CROWD = 500
+# A lighter blue than the palette's, as small dots of that are lost on a dark page.
+PLAIN = "#2386C8"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,7 @@ class Dots:
     labels: list[str]
     hovers: list[str]
     recede: bool
-    """A crowd fades, or it would bury a selected object and its neighbours."""
+    """The dots of a crowd shrink, or they would bury a selected object and its neighbours."""
 
     @classmethod
     def of(
@@ -68,7 +70,7 @@ class Dots:
             return self._trace(points, stage, np.flatnonzero(members), paint)
 
         if self.color is None:
-            return [trace(np.ones(len(self.rows)), color=PALETTE[0])]
+            return [trace(np.ones(len(self.rows)), color=PLAIN)]
         if isinstance(self.color, Amounts):
             values = self.color.values[self.rows]
             blank = np.isnan(values)
@@ -94,8 +96,13 @@ class Dots:
         rows, is_flat = self.rows[members], stage.camera is None
         size = self._diameter(self.size.shares[rows]) if self.size else self._usual_diameter
         # Plotly paints translucent 3D dots by trace, not by depth, so the last group would cover the others.
-        opacity = 0.25 if self.recede else 1 if not is_flat else 0.7 if len(self.rows) > CROWD else 0.9
-        marker = {**paint, "size": stage.diameter(size), "opacity": opacity, "line": {"width": 0}}
+        opacity = 1 if not is_flat else 0.7 if len(self.rows) > CROWD else 0.9
+        marker = {
+            **paint,
+            "size": stage.diameter(size * 0.55 if self.recede else size),
+            "opacity": opacity,
+            "line": {"width": 0},
+        }
         if self.symbol:
             marker["symbol"] = symbols = np.take(marks.SYMBOLS, self.symbol.codes[rows]).tolist()
             if is_flat:

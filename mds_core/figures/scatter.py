@@ -139,6 +139,6 @@ def _labels(dots: Dots, points: Floats, marked: Indices, over: list[Layer], stag
             look |= {"xshift": label.right, "yshift": -label.down, "showarrow": False}
         return {**stage.position(spots[label.point]), "text": plain(texts[label.point]), **look}
 
-    optional = drawn if view.labels and not dots.recede else 0
+    optional = drawn if view.labels and (view.zoom or not dots.recede) else 0
     placed = place_labels(stage.pixels(spots), texts, first, optional, stage.area, stage.pixels(obstacles))
     return [annotation(label) for label in placed]

@@ -13,6 +13,7 @@ from mds_core.sharing import links
 from mds_core.view import View
 from pages.shell import jobs, reading_controls, results
 from pages.shell.components import component
+from pages.shell.data_controls import color_by_groups_in
 from pages.shell.messages import caught, literal
 from pages.shell.state import Inputs, Upload, receive, session
 
@@ -140,7 +141,7 @@ def _read_again(upload: Upload, data: Dataset) -> None:
     state.inputs = new
 
 
-def offer_as_annotations() -> None:
+def offer_as_annotations(data: Dataset) -> None:
     """A file of groups is easily dropped where the data go."""
     state = session()
     if state.earlier is None or state.would_annotate != state.inputs.upload:
@@ -150,6 +151,7 @@ def offer_as_annotations() -> None:
     def join() -> None:
         state.inputs, state.view = replace(inputs, annotations=state.would_annotate), view.changed(page=state.view.page)
         state.earlier = state.would_annotate = state.on_screen = None
+        color_by_groups_in(data.frame)
 
     name = literal(inputs.upload.name)
     st.button(

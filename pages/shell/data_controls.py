@@ -13,8 +13,9 @@ from mds_core.settings import GAP_TREATMENTS
 from mds_core.wording import count
 from pages.shell import reading_controls, results
 from pages.shell.controls import bound, object_picker, uploader
+from pages.shell.map_controls import by_kind
 from pages.shell.messages import literal
-from pages.shell.state import Upload, change_inputs, change_settings, exclude, session
+from pages.shell.state import Upload, change_inputs, change_settings, change_view, exclude, session
 from pages.shell.tables import PREVIEW_ROWS, preview
 
 
@@ -118,15 +119,15 @@ def annotations(data: Dataset) -> None:
         )
     if (offered := state.offered_annotations) is not None:
         try:
-            results.dataset(replace(state.inputs, annotations=offered), "offered")
+            annotated = results.dataset(replace(state.inputs, annotations=offered), "offered")
         except InputError as error:
             reading_controls.refusal(error, offered, _reconsider, "Never mind")
             return
         change_inputs(annotations=offered)
         state.offered_annotations = None
-        if state.dialog:
+        if state.dialog and annotated.joined is not None:
             state.dialog = None
-            st.toast("The annotations are joined. Choose one to colour the map by.")
+            color_by_groups_in(annotated.joined)
         st.rerun()
     if (joined := state.inputs.annotations) is not None and data.joined is not None:
         st.success(
@@ -137,6 +138,11 @@ def annotations(data: Dataset) -> None:
             if not is_own:
                 with st.popover("Change how they are read"):
                     reading_controls.overrides(joined, reading_controls.raw_source(joined), _offer, "joined")
+
+
+def color_by_groups_in(annotations: pd.DataFrame) -> None:
+    categories, numeric = by_kind(annotations)
+    change_view(color=next(iter([*categories, *numeric]), None), misfit=False, clusters=0)
 
 
 def _offer(upload: Upload | None) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from mds_core.analysis import Analysis
@@ -70,7 +71,7 @@ def color_choice(project: Project, label: str = "Colour by", with_misfit: bool =
         change_view(color=None if choice in _NOT_COLUMNS else choice, misfit=choice == MISFIT, clusters=clusters)
 
     current = MISFIT if view.misfit else CLUSTERS if view.clusters else view.color
-    categories, numeric = _columns(result)
+    categories, numeric = by_kind(result.space.dataset.attributes)
     options = [*categories, ANNOTATE, CLUSTERS, *([MISFIT] if with_misfit or view.misfit else []), *numeric]
     bound(
         st.selectbox,
@@ -112,7 +113,7 @@ def display_menu(project: Project) -> None:
                     options=range(1, len(result.axes) + 1),
                     format_func="Axis {}".format,
                 )
-        if columns := [name for kind in _columns(result) for name in kind]:
+        if columns := [name for kind in by_kind(result.space.dataset.attributes) for name in kind]:
             view_control(st.selectbox, "Size by", "size", options=columns, index=None, placeholder="None")
             view_control(st.selectbox, "Symbol by", "symbol", options=columns, index=None, placeholder="None")
         view_control(st.toggle, "Labels", "labels")
@@ -169,9 +170,8 @@ def orient_menu(project: Project) -> None:
         )
 
 
-def _columns(result: Analysis) -> tuple[list[str], list[str]]:
+def by_kind(attributes: pd.DataFrame) -> tuple[list[str], list[str]]:
     """The categories, which a map is most often coloured by, and the numbers."""
-    attributes = result.space.dataset.attributes
     numeric = numeric_columns(attributes)
     return attributes.columns.difference(numeric, sort=False).tolist(), numeric
 
