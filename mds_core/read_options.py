@@ -40,7 +40,7 @@ class ReadOptions:
     bad_cells: BadCells | None = None
     """Text among numbers: `gap` empties those cells, and `text` makes their columns text."""
     value_column: str | int | None = None
-    """The column of a pair list that holds the values: a header, or a column number from 1."""
+    """The column of a pair list or long table that holds the values: a header, or a column number from 1."""
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():

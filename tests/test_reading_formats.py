@@ -138,6 +138,9 @@ def test_parquet_keeps_its_labels_and_finds_a_matrix():
     assert read_back(pd.DataFrame(MILES, CITIES, CITIES).to_parquet()).kind == "dissimilarity"
     ids = [2**60 + 1, 2**60 + 2, 2**60 + 3]
     assert list(read_back(FRAME.assign(id=ids).set_index("id").to_parquet()).labels) == list(map(str, ids))
+    for name, numbers in (("shop", [50, 13, 270]), (None, [0.5, 1.5, 9.2])):
+        data = read_back(FRAME.set_axis(pd.Index(numbers, name=name)).to_parquet())
+        assert (list(data.labels), data.variables) == (list(map(str, numbers)), ["x", "y"])
     assert "inf" in str(question(FRAME.replace(20, np.inf).to_parquet()))
 
 

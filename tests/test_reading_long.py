@@ -48,7 +48,7 @@ def test_either_key_can_name_the_objects():
 
 
 def test_only_counts_are_zero_where_they_have_no_row():
-    text = csv(LONG.set_axis(["country", "crop", "price"], axis=1))
+    text = csv(LONG.set_axis(["from", "to", "price"], axis=1))
     data = read_back(text, **question(text).answers[0].options)
     np.testing.assert_array_equal(data.frame, WIDE.replace(0, np.nan))
     assert noted(data, "gaps")
@@ -65,6 +65,12 @@ def test_what_cannot_be_spread_is_named():
     assert "C3 ('3x')" in str(question(csv(LONG).replace("ash,3.0", "ash,3x"), label_column="site"))
     with pytest.raises(InputError, match="Row 3 lacks"):
         read_back(csv(LONG).replace("A1,ash", "A1,"), label_column="site")
+
+
+@pytest.mark.parametrize("header", ["name", "species"])
+def test_a_table_with_names_of_its_own_is_not_long(header):
+    data = read_back(f"zone,kind,{header},mass\nN,a,v,1.5\nS,a,w,2\nN,b,x,3\nS,b,y,7\nN,c,z,5\n")
+    assert len(data.frame) == 5
 
 
 @pytest.mark.parametrize("measures", [["mass"], ["mass", "bill"]])

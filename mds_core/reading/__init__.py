@@ -38,7 +38,7 @@ def read(source: Any, *, name: str = "", **overrides: Any) -> Dataset:
     return replace(dataset, source=replace(dataset.source, name=name, summary=summary))
 
 
-def read_annotations(source: Any, *, name: str = "", **overrides: Any) -> pd.DataFrame:
+def read_annotations(source: Any, **overrides: Any) -> pd.DataFrame:
     """Columns to join to a dataset with `Dataset.with_annotations`, with their labels as the index."""
     options = ReadOptions.from_overrides(overrides)
     if not sources.is_file(source):
@@ -58,7 +58,7 @@ class Peek:
     """The sheet, encoding and delimiter that were used."""
 
 
-def peek(source: Any, *, name: str = "", **overrides: Any) -> Peek:
+def peek(source: Any, **overrides: Any) -> Peek:
     """The raw cells that `read` would start from, to show beside a question or a refusal."""
     options = ReadOptions.from_overrides(overrides)
     if not sources.is_file(source):

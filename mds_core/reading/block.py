@@ -128,7 +128,7 @@ def _end_of_data(body: Grid, notes: list[str]) -> int:
     """The data end at a second table, at footnotes, or with the sheet."""
     if body.height < 2:
         return body.height
-    numeric = body.number_counts > body.text_counts
+    numeric = body.mostly_numbers
     after_gap = np.flatnonzero(np.diff(body.row_numbers[body.rows]) > 1) + 1
     end = body.height
     for row in after_gap[after_gap >= 2][:1000] if numeric.any() else ():

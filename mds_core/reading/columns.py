@@ -20,6 +20,8 @@ from mds_core.reading.names import one_spelling
 from mds_core.reading.numerals import COMMA, MARK, MONEY, UNSURE_COMMA, Texts, flags, matches
 from mds_core.wording import count, listing
 
+MOST_IN_A_LIST = 12
+"""A table with more columns than this is no pair list or long table."""
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?[- ]\w{3}[- ](\d\d){1,2})([ T]\d\d?:\d\d.*)?"
 )

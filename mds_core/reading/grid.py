@@ -58,6 +58,14 @@ class Grid:
     def text_counts(self) -> Indices:
         return tally(self.is_text, axis=0)
 
+    @lazy
+    def mostly_text(self) -> Flags:
+        return self.text_counts > self.number_counts
+
+    @lazy
+    def mostly_numbers(self) -> Flags:
+        return self.number_counts > self.text_counts
+
     def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> "Grid":
         rows, columns = _selection(rows), _selection(columns)
         numbers, forms = self.numbers[rows][:, columns], self.forms[rows][:, columns]
@@ -114,6 +122,7 @@ class Sheet:
     lengths: Indices | None = None
     """The number of cells on each line of a text file."""
     header_row: int | None = None
+    label_column: int | None = None
     kind: Kind | None = None
     notes: tuple[str, ...] = ()
 

@@ -45,7 +45,7 @@ def distinct_share(body: Grid, column: int) -> float:
 
 
 def id_columns(block: Block) -> list[int]:
-    """Whole numbers that identify: by their header, by leading zeros, or by being unique and nearly consecutive."""
+    """Numbers that identify: by their header, by leading zeros, or by being whole, unique and nearly consecutive."""
     body = block.body
     top = body.numbers[:200]
     whole = ~(np.floor(top) < top).any(axis=0) & ~(top < 0).any(axis=0) & (body.number_counts > body.height / 2)
@@ -54,6 +54,9 @@ def id_columns(block: Block) -> list[int]:
     whole[500:-500] = False
     marked = [int(j) for j in np.flatnonzero(whole) if _holds_codes(block, int(j)) or _has_id_header(block, int(j))]
     consecutive = [int(j) for j in np.flatnonzero(whole & unique) if j not in marked and _is_consecutive(block, int(j))]
+    # pandas writes nothing over its index, which may be of depths or times.
+    if block.has_blank_corner and 0 not in marked + consecutive and body.is_number[:, 0].all():
+        marked += [0] * (distinct_share(body, 0) == 1)
     # Many such columns are rankings.
     return sorted(marked + (consecutive if len(consecutive) <= 2 else []))
 
@@ -120,7 +123,7 @@ def label_column(block: Block, ids: list[int]) -> int | None:
     body = block.body
     if body.width < 2:
         return None
-    is_text = (body.text_counts > body.number_counts) | ((body.number_counts == 0) & body.filled[:SAMPLE].all(axis=0))
+    is_text = body.mostly_text | ((body.number_counts == 0) & body.filled[:SAMPLE].all(axis=0))
     is_announced = block.has_blank_corner or vocabulary.names_things(block.names[0])
     is_text[0] |= body.text_counts[0] > 0 and is_announced
     shares = {int(column): distinct_share(body, int(column)) for column in np.flatnonzero(is_text)[:200]}

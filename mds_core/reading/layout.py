@@ -25,7 +25,7 @@ def sheet_dataset(sheet: Sheet, options: ReadOptions) -> Dataset:
     block = exports.mothur_counts(exports.spss_coefficients(find_block(sheet, options)))
     _refuse_prose(block)
     block, decimal = with_true_values(block, options.decimal, sheet.delimiter)
-    options = replace(options, kind=options.kind or sheet.kind)
+    options = _with_implied(options, sheet)
     dataset = None if options.kind == "table" else matrix_in(block, options) or pair_list_in(block, options)
     if dataset is None and options.kind not in (None, "table"):
         raise InputError(
@@ -68,6 +68,13 @@ def sheet_annotations(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
     texts = labels.numbered(body.height) if label is None else labels.label_texts(body, label)
     frame, _ = typed_frame(block, label, options, [])
     return frame.set_axis(labels.label_index(texts, None if label is None else block.names[label], []))
+
+
+def _with_implied(options: ReadOptions, sheet: Sheet) -> ReadOptions:
+    """What the format settles; and only a long table has both a label column and a value column."""
+    is_long = options.label_column is not None and options.value_column is not None
+    label = sheet.label_column if options.label_column is None else options.label_column
+    return replace(options, kind=options.kind or ("table" if is_long else sheet.kind), label_column=label)
 
 
 def _short_rows(sheet: Sheet, block: Block) -> list[str]:

@@ -21,14 +21,13 @@ from mds_core.reading.table import table_dataset, typed_frame
 from mds_core.reading.totals import without_total_rows
 from mds_core.wording import count, listing
 
-MOST_COLUMNS = 12
 _KEY_HEADERS = (vocabulary.ID_HEADER, vocabulary.PERIOD_HEADER, vocabulary.VARIABLE_HEADER)
 AS_ROWS = Answer("Each row is an object", {"kind": "table", "value_column": None})
 
 
 def long_table_in(block: Block, options: ReadOptions) -> Dataset | None:
     """Either key could name the objects, and so could the rows, so the label column has to be chosen."""
-    if block.body.width > MOST_COLUMNS or block.body.height < 4:
+    if block.body.width > columns.MOST_IN_A_LIST or block.body.height < 4:
         return None
     if options.value_column is None and (options.kind == "table" or options.transpose):
         return None
@@ -58,7 +57,7 @@ def _keys_and_values(block: Block) -> tuple[list[int], list[int]]:
         is_code = (
             any(vocabulary.says(header, name) for header in _KEY_HEADERS) and not (body.numbers[:, j] % 1 > 0).any()
         )
-        if is_code or body.text_counts[j] > body.number_counts[j]:
+        if is_code or body.mostly_text[j]:
             keys.append(j)
         elif body.number_counts[j] and (j not in ids or j == body.width - 1):
             values.append(j)
@@ -77,7 +76,10 @@ def _crossed_keys(block: Block, keys: list[int], values: list[int]) -> tuple[int
     def distinct(*chosen: int) -> int:
         return int((~cells.duplicated(list(chosen))).sum())
 
-    if any(distinct(j) > most and block.body.text_counts[j] for j in keys[:1]):
+    named = [j for j in named if 1 < distinct(j) <= most]
+    has_counts = any(vocabulary.says(vocabulary.COUNT_HEADER, block.names[j]) for j in values)
+    rows_have_names = any(distinct(j) > most and block.body.mostly_text[j] for j in keys)
+    if rows_have_names and not (named and has_counts):
         return None
     keys = sorted((j for j in keys if 1 < distinct(j) <= most), key=lambda j: j in named)
     for a, b in sorted(combinations(keys, 2), key=lambda pair: pair[1] not in named):
@@ -89,7 +91,6 @@ def _crossed_keys(block: Block, keys: list[int], values: list[int]) -> tuple[int
     if len(keys) < 2 or keys[0] in named or keys[-1] not in named:
         return None
     # More keys, such as the year of a visit, make the pairs repeat.
-    has_counts = any(vocabulary.says(vocabulary.COUNT_HEADER, block.names[j]) for j in values)
     is_listing = len(values) == 1 and (has_counts or (len(keys) == 3 and distinct(*keys) == len(cells)))
     return (keys[0], keys[-1]) if is_listing or (has_counts and distinct(keys[0], keys[-1]) > most) else None
 

@@ -18,12 +18,10 @@ from mds_core.reading.pair_values import pair_square
 from mds_core.reading.totals import without_total_rows
 from mds_core.wording import listing
 
-MOST_COLUMNS = 12
-
 
 def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
     body = block.body
-    if not 3 <= body.width <= MOST_COLUMNS or body.height < 2:
+    if not 3 <= body.width <= columns.MOST_IN_A_LIST or body.height < 2:
         return None
     told = options.kind is not None or options.value_column is not None
     ends = _pair_columns(block, told)
@@ -59,7 +57,7 @@ def _has_varying_self_pairs(block: Block, ends: tuple[int, int], value: int) -> 
 def _pair_columns(block: Block, told: bool) -> tuple[int, int] | None:
     """Two columns that draw on one stock of names. Numbers, which overlap by chance, need more evidence."""
     body, names = block.body, block.names
-    wordy = body.text_counts > body.number_counts
+    wordy = body.mostly_text
     top = body.numbers[:200]
     usable = np.flatnonzero(wordy | ((np.floor(top) == top).all(axis=0))).tolist()
     if not any(names) or not wordy.any():
@@ -91,7 +89,7 @@ def _overlap(block: Block, a: int, b: int) -> float:
 
 def _has_labels(block: Block, ends: tuple[int, int]) -> bool:
     """A table of people with a home town and a birthplace is no pair list."""
-    wordy = np.flatnonzero(block.body.text_counts > block.body.number_counts)
+    wordy = np.flatnonzero(block.body.mostly_text)
     others = [int(j) for j in wordy if j not in ends and not vocabulary.says(vocabulary.RATER_HEADER, block.names[j])]
     return any(labels.distinct_share(block.body, j) > 0.9 for j in others)
 
@@ -113,7 +111,7 @@ def _value_column(block: Block, ends: tuple[int, int], options: ReadOptions, tol
             raise InputError(f"'{block.title(column)}' holds no values for the pairs. Choose another value column.")
         return column
     body, ids = block.body, labels.id_columns(block)
-    numeric = [int(j) for j in np.flatnonzero(body.number_counts > body.text_counts) if j not in ends]
+    numeric = [int(j) for j in np.flatnonzero(body.mostly_numbers) if j not in ends]
     # Raters and row numbers come before the pair, and the value after it.
     found = [j for j in numeric if not vocabulary.says(vocabulary.RATER_HEADER, block.names[j])]
     found = [j for j in found if j > min(ends)] or [j for j in found if j not in ids]
@@ -125,6 +123,6 @@ def _value_column(block: Block, ends: tuple[int, int], options: ReadOptions, tol
     titles = [block.title(j) for j in found]
     raise Question(
         f"'{block.title(ends[0])}' and '{block.title(ends[1])}' name pairs of objects, but several columns could hold "
-        f"their values: {listing(titles, MOST_COLUMNS)}. Which one should be mapped?",
+        f"their values: {listing(titles, columns.MOST_IN_A_LIST)}. Which one should be mapped?",
         [*(Answer(f"Use '{block.title(j)}'", {"value_column": block.option_for(j)}) for j in found), AS_TABLE],
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mds_core.errors import InputError
 from mds_core.read_options import ReadOptions
@@ -62,5 +63,11 @@ def _sheet(table: Any) -> Sheet:
         column.validate(full=True)
         for chunk in column.chunks:
             texts.append(chunk.cast(pa.string()))
+            if pa.types.is_timestamp(chunk.type):
+                texts[-1] = pc.replace_substring_regex(texts[-1], r"( 00:00:00)?\.0+$", "")
             sizes.check_unpacked(size := size + texts[-1].nbytes * (chunk.null_count < len(chunk)))
-    return Sheet(grid_of(pa.concat_arrays(texts), np.arange(1, len(table) + 2), saved.ravel()), header_row=1)
+    grid = grid_of(pa.concat_arrays(texts), np.arange(1, len(table) + 2), saved.ravel())
+    # Under a name, an index of numbers would pass for a variable.
+    is_named = len(index) == 1 and (index[0]["name"] if isinstance(index[0], dict) else grid.filled[0, 0])
+    is_key = is_named and len(np.unique(saved[0, 1:])) == len(table)
+    return Sheet(grid, header_row=1, label_column=1 if is_key else None)

@@ -62,7 +62,7 @@ def _label_columns(block: Block, options: ReadOptions) -> list[int | None]:
     if options.label_column is not None:
         return [labels.chosen_label_column(block, options)]
     body = block.body
-    wordy = (body.text_counts > body.number_counts) & (body.text_counts > 1)
+    wordy = body.mostly_text & (body.text_counts > 1)
     text: list[int | None] = [int(column) for column in np.flatnonzero(wordy)[:4]]
     if text and (wordy[:3].any() or not any(block.names)):
         return text
@@ -150,17 +150,18 @@ def _by_position(values: Floats, rows: list[str], heads: list[str], unmatched: M
     """Where labels do not tell, the shape does. A triangle without its diagonal lacks a row, a column or both."""
     height, width = values.shape
     down, across, blank = np.arange(height), np.arange(width), np.isnan(values)
+    numbered = labels.numbered(height + 1).to_pylist()
     note = "The columns were matched to the rows by position, as their labels differ." if rows and heads else ""
     if height == width and _lacks_diagonal(values, labelled=bool(rows)):
         is_lower, given = blank[0, -1], rows or heads
         extra = (heads[0] if is_lower else heads[-1]) if rows and heads else UNNAMED
         names = [extra, *given] if is_lower == bool(rows) else [*given, extra]
         note = f"The triangle was taken to have no diagonal, and so to hold {height + 1:,} objects."
-        return Match(names if given else _numbers(height + 1), down + is_lower, across + (not is_lower), False, note)
+        return Match(names if given else numbered, down + is_lower, across + (not is_lower), False, note)
     if height == width:
-        return unmatched or Match(rows or heads or _numbers(height), down, across, False)
+        return unmatched or Match(rows or heads or numbered[:-1], down, across, False)
     if height == width + 1 and (blank[0].all() or blank[-1].all()):
-        return Match(rows or _numbers(height), down, across + (not blank[0].all()), False, note)
+        return Match(rows or numbered[:-1], down, across + (not blank[0].all()), False, note)
     if width == height + 1 and heads and (blank[:, 0].all() or blank[:, -1].all()):
         return Match(heads, down + blank[:, -1].all(), across, False, note)
     return None
@@ -170,10 +171,6 @@ def _lacks_diagonal(values: Floats, labelled: bool) -> bool:
     if len(values) < 2 or matrix.has_constant_diagonal(values) or not matrix.is_blank_triangle(values):
         return False
     return not (labelled and len(values) >= 4 and matrix.diagonal_is_largest(values))
-
-
-def _numbers(count: int) -> list[str]:
-    return [str(number) for number in range(1, count + 1)]
 
 
 def _dataset(found: Found, options: ReadOptions) -> Dataset:

@@ -100,7 +100,7 @@ def _without_total_columns(block: Block, label_column: int | None) -> Block:
     body = block.body
     if not any(block.names):
         return block
-    numeric = [j for j in np.flatnonzero(body.number_counts > body.text_counts).tolist() if j != label_column]
+    numeric = [j for j in np.flatnonzero(body.mostly_numbers).tolist() if j != label_column]
     dropped: list[int] = []
     for column in numeric[2:][-EDGE:]:
         name = block.names[column]
