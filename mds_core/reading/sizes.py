@@ -50,8 +50,8 @@ def check_table(rows: int, columns: int) -> None:
         raise InputError(f"The table is past the limit of {limits.MAX_COLUMNS:,} columns. Leave some out.")
     if rows * columns > limits.MAX_CELLS:
         raise InputError(
-            f"The table spans {rows:,} rows and {columns:,} columns, and the limit is {limits.MAX_CELLS:,} cells. "
-            "Leave out rows or columns."
+            f"The table spans about {rows:,} rows and {columns:,} columns, and the limit is "
+            f"{limits.MAX_CELLS:,} cells. Leave out rows or columns."
         )
 
 
