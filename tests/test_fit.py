@@ -8,6 +8,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import mds_core as mds
 from mds_core.insight import fit
+from mds_core.insight.curve import Curve
 from mds_core.insight.dimensions import stress_by_dimensions
 from mds_core.insight.fit import misfit, residuals, sammon_loss, shepard
 from mds_core.insight.noise import verdict
@@ -188,3 +189,10 @@ def test_the_smallest_maps_have_every_measure(method, flat):
     assert not verdict(result).beats_noise
     assert stress_by_dimensions(result).advised <= 2
     assert mds.neighbourhoods(result).trustworthiness == 1
+
+
+def test_an_ordinal_curve_serves_pairs_on_between_and_beyond_its_knots():
+    curve = Curve(np.array([1.0, 2, 4]), low=np.array([1.0, 3, 6]), high=np.array([2.0, 5, 6]), is_straight=False)
+    given = np.array([[0, 1, 1 + 1e-9, 1.5], [2 - 1e-13, 3, 4, 1e9]])
+    assert curve(given, np.zeros((2, 4))).tolist() == [[0, 1, 2, 2], [3, 5, 6, 6]]
+    assert curve(given, np.full((2, 4), 9.0)).tolist() == [[1, 2, 3, 3], [5, 6, 6, 9]]

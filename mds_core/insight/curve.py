@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mds_core.arrays import Floats
+from mds_core.arrays import Floats, Indices
+from mds_core.lazy import lazy
 from mds_core.solvers.disparities import TIE, rises_in
 
 MOST_KNOTS = 4000
+GUIDE_STEPS = 2**17
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +27,31 @@ class Curve:
             run = self.given[-1] - self.given[0]
             slope = (self.low[-1] - self.low[0]) / run if run else 0.0
             return np.asarray(self.low[0] + slope * (given - self.given[0]))
-        # A pair that ties with a knot has that knot's range, and one between knots the range between them.
-        slack = 2 * TIE * self.given[-1]
-        edges = np.maximum.accumulate(np.column_stack([self.given - slack, self.given + slack]).ravel())
         levels = np.concatenate([[0], np.column_stack([self.low, self.high]).ravel(), [np.inf]])
-        at = np.searchsorted(edges, given, side="right")
-        return np.asarray(np.clip(drawn, levels[at], levels[1:][at]))
+        at = self._edges_below(given)
+        return np.asarray(np.clip(drawn, levels.take(at), levels[1:].take(at)))
+
+    @lazy
+    def _edges(self) -> Floats:
+        """A pair that ties with a knot has that knot's range, and one between knots the range between them."""
+        slack = 2 * TIE * self.given[-1]
+        return np.maximum.accumulate(np.column_stack([self.given - slack, self.given + slack]).ravel())
+
+    @lazy
+    def _guide(self) -> Indices:
+        """For each even step along the distances, the edges below it; -1 if it holds one."""
+        within = np.bincount(self._step(self._edges), minlength=GUIDE_STEPS + 1)
+        return np.where(within == 0, np.cumsum(within), -1)
+
+    def _step(self, given: Floats) -> Indices:
+        return np.clip(given * (GUIDE_STEPS / (self.given[-1] or 1.0)), 0, GUIDE_STEPS).astype(np.intp)
+
+    def _edges_below(self, given: Floats) -> Indices:
+        """A binary search for every pair would take most of the time of `misfit`."""
+        below = self._guide.take(self._step(given))
+        unsure = np.flatnonzero(below < 0)
+        below.put(unsure, np.searchsorted(self._edges, given.take(unsure), side="right"))
+        return below
 
     def corners(self) -> pd.DataFrame:
         fitted = np.column_stack([self.low, self.high]).ravel()
