@@ -28,17 +28,15 @@ class Client:
         )
         self.elements: list[Any] = []
         self.pages: dict[str, str] = {}
-        self.known: list[str] = []
-        """The large messages that a browser would keep, and need not be sent again."""
         self.session = self.page = self.uploaded = ""
         self.run()
+        self.run(WidgetState(id=self._widget("bidi_component", "plotly").id, json_value=json.dumps({"loaded": True})))
 
     def run(self, *changes: WidgetState) -> float:
         """Rerun the page, and return the wait until it has finished."""
         start, request = time.perf_counter(), BackMsg()
         request.rerun_script.page_script_hash = self.page
         request.rerun_script.context_info.url = self.url
-        request.rerun_script.cached_message_hashes.extend(self.known)
         request.rerun_script.widget_states.widgets.extend(changes)
         self.socket.send(request.SerializeToString())
         while True:
@@ -51,8 +49,6 @@ class Client:
                     self.page = message.navigation.page_script_hash
                 case "delta" if message.delta.HasField("new_element"):
                     self.elements.append(message.delta.new_element)
-                    if len(message.delta.new_element.bidi_component.js_content) > 10**6:
-                        self.known.append(message.hash)
                 case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                     return time.perf_counter() - start
 

@@ -16,6 +16,7 @@ import numpy as np
 ROOT = Path(__file__).parent.parent
 CHROMIUM = os.environ.get("MDS_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
+QUIET_SECONDS = 0.8
 
 
 def free_port():
@@ -66,26 +67,29 @@ class Visitor:
         self.page = self.context.new_page()
         self.page.set_default_timeout(int(os.environ.get("MDS_TEST_PATIENCE_MS", 60_000)))
         self.requests, self.errors = [], []
+        self.quiet_seconds = 0  # Spent in seeing that nothing more happens.
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.goto(url)
-        self.page.wait_for_selector(".st-key-plumbing", state="attached")
+        self.page.wait_for_selector(".st-key-address_bar", state="attached")
         self.settle()
 
     def settle(self):
         """Until the script has stopped, and the charts are drawn and have stayed so for a moment."""
         self.page.evaluate("window.quietSince = null")
         self.page.wait_for_function(
-            """() => {
+            """(quiet) => {
                 const draws = [...document.querySelectorAll('.mds-plot')].map((plot) => plot.dataset.draws);
                 const isIdle = document.querySelector('[data-test-script-state=notRunning]') && draws.every(Boolean)
                     && !document.querySelector('[data-testid=stSkeleton], [data-testid=stFileChipIconSpinner]');
                 if (!isIdle || window.lastDraws !== draws.join()) window.quietSince = null;
                 window.lastDraws = draws.join();
-                return isIdle && performance.now() - (window.quietSince ??= performance.now()) > 800;
+                return isIdle && performance.now() - (window.quietSince ??= performance.now()) > quiet;
             }""",
+            arg=QUIET_SECONDS * 1000,
             polling=25,
         )
+        self.quiet_seconds += QUIET_SECONDS
         assert not self.page.get_by_test_id("stException").count(), "the page shows an exception"
         assert not self.errors, self.errors[0].stack
 

@@ -33,7 +33,6 @@ FILES = {
 @pytest.fixture
 def app(monkeypatch):
     monkeypatch.setattr(jobs, "CACHE", Cache(1000 * MB))
-    monkeypatch.setattr("pages.shell.warm_up.start", lambda: None)
     return ran(AppTest.from_file(str(ROOT / "app.py"), default_timeout=120))
 
 

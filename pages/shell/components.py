@@ -7,8 +7,6 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from pages.shell.state import session
-
 
 def component(name: str) -> Callable[..., Any]:
     """The component in the script of this name. It is registered at each use, as each runtime has its own registry."""
@@ -25,14 +23,16 @@ def _script(name: str) -> str:
     return (
         f"const module = {{ exports: {{}} }};\n(function () {{ {get_plotlyjs()}\n}}).call(window);\n"
         "window.MdsPlotly = module.exports; window.dispatchEvent(new Event('mds-plotly'));\n"
-        "export default ({ setTriggerValue }) => { setTriggerValue('loaded', true); };"
+        "export default ({ setStateValue }) => { setStateValue('loaded', true); };"
     )
 
 
-def load_plotly() -> None:
-    """The library crosses the socket once, and needs no CDN."""
-    if not session().has_plotly:
-        component("plotly")(key="plotly", on_loaded_change=lambda: setattr(session(), "has_plotly", True))
+def load_plotly() -> bool:
+    """Whether the browser has the library. It crosses the socket once, and needs no CDN."""
+    if "has_plotly" in st.session_state:
+        return True
+    component("plotly")(key="plotly", on_loaded_change=lambda: st.session_state.update(has_plotly=True))
+    return False
 
 
 def copyable(text: str, look: Literal["link", "prose", "script"], label: str = "Copy") -> None:

@@ -1,19 +1,12 @@
-"""The frame around every page."""
+"""The list of pages, and the login before them."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
 
-from mds_core.view import PAGES
-from pages.shell import arrivals, components, jobs, settings_controls, source_controls, warm_up
-from pages.shell.controls import dropping_unused_handlers
-from pages.shell.dialogs import show_open_dialog
-from pages.shell.messages import caught
-from pages.shell.state import change_view, session
+from pages.shell import components, warm_up
 
 _HERE = Path(__file__).parent
 _ICONS = {
@@ -41,44 +34,26 @@ def run() -> None:
         name: st.Page(
             _HERE.parent / f"{name}.py",
             title=name.title(),
-            icon=f":material/{_ICONS[name]}:",
+            icon=f":material/{icon}:",
             url_path=name,
             default=name == "map",
         )
-        for name in PAGES
+        for name, icon in _ICONS.items()
     }
     page = st.navigation(list(pages.values()), position="top")
     if os.environ.get("MDS_LOGIN") and not st.user.get("is_logged_in"):
         st.button("Log in to MDS Explorer", on_click=st.login, type="primary")
         return
-    name = page.title.lower()
-    change_view(page=name)
     with st.container(key="plumbing"):
         st.html(_HERE / "style.css")
-        arrivals.listen_for_links()
-        components.load_plotly()
-    with _framing(), dropping_unused_handlers(), jobs.progress_in(st.container(key="progress")):
-        with st.sidebar:
-            source_controls.upload()
-        with st.container():
-            is_ready = arrivals.take_in()
-        if session().view.page != name:
-            st.switch_page(pages[session().view.page])
-        with st.sidebar:
-            source_controls.samples()
-        if is_ready:
-            with caught():
-                with st.sidebar:
-                    settings_controls.settings()
-                show_open_dialog()
-                page.run()
-    warm_up.start()
+        has_plotly = components.load_plotly()
+    # On a cold server, pandas and SciPy are imported while the browser is busy with plotly.js.
+    from pages.shell import surround
 
-
-@contextmanager
-def _framing() -> Iterator[None]:
     token = _is_framed.set(True)
     try:
-        yield
+        surround.show(page, pages)
     finally:
         _is_framed.reset(token)
+    if has_plotly:
+        warm_up.start()

@@ -96,7 +96,6 @@ class Session:
     handlers: dict[str, Callable[..., Any]] = field(default_factory=dict)
     """What widgets call. Many hold a result, which Streamlit's own list of them would keep from being freed."""
     widget_keys: dict[str, str] = field(default_factory=dict)
-    has_plotly: bool = False
     room: tuple[int, int] = (Canvas.width, Canvas.height + ABOVE_AND_BELOW_MAP)
     """The width of the page and the height of the window, once the browser has said."""
     last_gesture: float = 0
