@@ -206,8 +206,8 @@ class Cache:
 
 
 _TOO_LARGE = (
-    "This needs more memory than the server allows. Use fewer objects or columns, or lower 'Most objects fitted "
-    "exactly' under 'More settings'."
+    "This needs more memory than the server allows. Use fewer objects or columns. For a table that has loaded, "
+    "you can also lower 'Most objects fitted exactly' under 'More settings'."
 )
 
 

@@ -13,8 +13,10 @@ from pages.shell.state import Upload
 
 def of_reading(upload: Upload) -> Cost:
     """The true size shows only on reading, so a large file waits for room but is not refused on a guess."""
-    is_zipped = upload.content.startswith((b"PK", b"PAR1"))
-    return Cost(min(len(upload.content) * (30 if is_zipped else 8), jobs.CACHE.budget // 2))
+    start = upload.content[:100_000]
+    cells_a_byte = sum(map(start.count, b",;\t\n")) / (len(start) or 1)
+    growth = 30 if start.startswith((b"PK", b"PAR1")) else max(8, 50 * cells_a_byte)
+    return Cost(min(int(len(upload.content) * growth), jobs.CACHE.budget // 2))
 
 
 def of_measuring(data: Dataset, settings: Settings) -> Cost:
