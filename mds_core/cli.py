@@ -4,13 +4,14 @@ import argparse
 import atexit
 import gc
 import os
+import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from mds_core.errors import InputError
+from mds_core.errors import InputError, Question
 from mds_core.launcher import launch
 from mds_core.parallel import Progress, silent
 from mds_core.read_options import CHOICES, ReadOptions
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
         print(f"mds: {error}", file=sys.stderr)
+        for answer in error.answers if isinstance(error, Question) else ():
+            print(f"  {shlex.join(_as_flags(answer.options))}: {answer.text}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -84,6 +87,11 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def _as_flags(options: Mapping[str, object]) -> list[str]:
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
+    return [_flag(name) if value is True else f"{_flag(name)}={value}" for name, value in given.items()]
+
+
 def _header_or_number(text: str) -> str | int:
     return int(text) if text.isdecimal() else text
 
@@ -104,7 +112,10 @@ _READ_FLAGS: dict[str, dict[str, Any]] = {
         "choices": CHOICES["bad_cells"],
         "help": "text among numbers: empty the cells, or make the column text",
     },
-    "value_column": {"type": _header_or_number, "help": "the values of a pair list: a header, or a number from 1"},
+    "value_column": {
+        "type": _header_or_number,
+        "help": "the values of a pair list or long table: a header, or a number from 1",
+    },
     "transpose": {"action": "store_true", "default": None, "help": "the objects are in the columns"},
 }
 

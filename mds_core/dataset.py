@@ -134,6 +134,11 @@ def locate(labels: "pd.Index[Any]", wanted: Collection[object]) -> Indices:
     return np.asarray(np.append(candidates, -1)[text[candidates].get_indexer(asked)])
 
 
+def among(labels: "pd.Index[Any]", wanted: Collection[str]) -> tuple[str, ...]:
+    """The wanted labels that exist."""
+    return tuple(compress(wanted, locate(labels, wanted) >= 0))
+
+
 def positions(labels: "pd.Index[Any]", wanted: Collection[object]) -> Indices:
     """`locate`, for labels that must all be there."""
     found = locate(labels, wanted)

@@ -120,7 +120,9 @@ with st.container(border=True):
             st.metric("Sammon's loss", f"{results.recall(sammon_loss, result):.4g}", width="content")
         st.latex(r"\text{Stress-1} = \sqrt{\textstyle\sum (d - \hat{d})^2 \big/ \sum d^2}", width="content")
     judged = results.recall(verdict, result)
-    noise.metric("Stress-1 of noise", f"{judged.typical_noise:.3f}", width="content")
+    noise.metric(
+        "Stress-1 of noise" + " (sampled objects)" * judged.is_sampled, f"{judged.typical_noise:.3f}", width="content"
+    )
     opening, _, rest = judged.text.partition(". ")
     st.markdown(f"**{literal(opening)}.** {literal(rest)}")
     starts = "" if result.settings.method == "classical" else " " + starts_sentence(result).capitalize()

@@ -5,8 +5,12 @@ import threading
 import numpy as np
 import pytest
 
+import mds_core as mds
 from mds_core import InputError
+from mds_core.sharing.files import pack
+from pages.shell import costs
 from pages.shell.cache import LONG_JOBS, MB, Cache, Cancelled, Cost
+from pages.shell.state import Upload
 
 
 def finished(job):
@@ -113,6 +117,13 @@ def test_memory_comes_back_when_visitors_leave():
     assert cache.used == 40 * MB
     cache.release_uploads("a")
     assert cache.used == 0
+
+
+def test_a_small_project_file_is_costed_by_the_distances_that_it_unpacks_to():
+    result = mds.analyze(np.random.default_rng(0).normal(size=(2000, 3)), metric="manhattan")
+    upload = Upload.of("study.mds", pack(mds.Project(result)))
+    assert len(upload.content) < MB < result.space.nbytes <= costs.of_reading(upload).peak_bytes
+    assert costs.of_reading(Upload.of("cut.mds", upload.content[:-50])).peak_bytes < 10 * MB
 
 
 def test_a_refusal_is_kept_but_a_crash_is_tried_again():

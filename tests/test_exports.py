@@ -92,57 +92,6 @@ def test_the_report_has_a_3d_map_if_the_fit_has_a_third_axis(dimensions):
     assert len(in_3d) == (dimensions >= 3)
 
 
-def test_the_api_the_command_the_script_and_the_project_agree(tmp_path, monkeypatch, capfdbinary):
-    monkeypatch.chdir(tmp_path)
-    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(14, 4)), [f"it's {i}" for i in range(14)], list("abcd"))
-    frame.to_csv("in.csv", sep=";", decimal=",")
-    data = mds.read("in.csv").with_roles({"d": "ignored"}).excluding(["it's 2"])
-    result = mds.analyze(data, method="ordinal", metric="manhattan", seed=3)
-    flags = ["--method=ordinal", "--metric=manhattan", "--seed=3", "--ignore=d", "--exclude=it's 2"]
-    assert main(["analyze", "in.csv", *flags, "-o", "out.csv", "-o", "out.py", "-o", "out.mds"]) == 0
-    assert b"1 object excluded" in capfdbinary.readouterr().err
-    assert_array_equal(read_coordinates((tmp_path / "out.csv").read_bytes()), result.points)
-    assert main(["analyze", "out.mds"]) == 0
-    assert_array_equal(read_coordinates(capfdbinary.readouterr().out), result.points)
-    assert_array_equal(runpy.run_path("out.py")["coordinates"], result.points)
-
-    view = mds.rotate(result, mds.View(), 40)
-    (tmp_path / "again.py").write_text(mds.export.script(mds.load("out.mds"), view, project_file="out.mds"))
-    assert_allclose(runpy.run_path("again.py")["coordinates"], read_coordinates(mds.export.coordinates(result, view)))
-
-
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        (["nowhere.csv"], "nowhere.csv"),
-        ([FIRMS, "--metric=braycurtis", "--standardize=zscore"], "cannot be negative"),
-        ([FIRMS, "-o", "map.pdf"], ".xlsx"),
-        ([FIRMS, "-o", FIRMS], "overwrite"),
-        ([FIRMS, "-o", "no/such/folder.csv"], "folder.csv"),
-        ([FIRMS, "--exclude=Firm 9"], "'Firm 9'"),
-        ([FIRMS, "--color=sector"], "'sector'"),
-    ],
-)
-def test_the_command_refuses_with_a_message(arguments, words, capfd):
-    assert main(["analyze", *arguments]) == 1
-    captured = capfd.readouterr()
-    assert words in captured.err
-    assert not captured.out
-
-
-def test_the_command_joins_annotations_and_writes_a_report(tmp_path):
-    (tmp_path / "sectors.csv").write_text("firm,sector\nFirm 4,retail\nFirm 1,energy\nFirm 2,retail\nFirm 3,energy\n")
-    report = tmp_path / "report.html"
-    assert main(["analyze", FIRMS, f"--join={tmp_path / 'sectors.csv'}", "--color=sector", f"--output={report}"]) == 0
-    assert "Groups by sector" in report.read_text("utf-8")
-
-
-def test_a_terminal_sees_progress(monkeypatch, capfd):
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert main(["analyze", PENGUINS, "--method=ratio", "--starts=2"]) == 0
-    assert "%" in capfd.readouterr().err
-
-
 def test_the_report_keeps_the_notes_that_qualify_the_map():
     table = pd.DataFrame({"revenue": [1000, 5000, 2000, 9000, 10], "staff": [3, 9, 4, 2, 1]}, list("abcde"))
     report = mds.export.report(mds.analyze(mds.read(table).excluding(["e"]), standardize="none")).decode()

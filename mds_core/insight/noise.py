@@ -74,17 +74,18 @@ def verdict(result: Analysis, progress: Progress = silent) -> Verdict:
     stress, *others = map(fit, numbers) if is_classical else on_every_core(fit, numbers)
     noise = np.sort(others)
     rivals = int((noise <= stress + EQUAL).sum())
-    headline, text = _in_words(space, dimensions, stress, float(np.median(noise)), rivals)
+    is_sampled = size < len(result.labels)
+    headline, text = _in_words(space, dimensions, stress, float(np.median(noise)), rivals, is_sampled)
     if result.solution.collapsed and not rivals:
         headline = "Collapsed"
         text = f"Stress-1 is {stress:.3f}, but the ordinal fit collapsed, so it means little. Use a metric fit."
-    if is_sampled := size < len(result.labels):
-        text += f" Both figures are for a sample of {size:,} objects."
     beats_noise = not rivals and not result.solution.collapsed
     return Verdict(headline, text, beats_noise, stress, noise, (rivals + 1) / (SHUFFLES + 1), size, is_sampled)
 
 
-def _in_words(space: Space, dimensions: int, stress: float, noise: float, rivals: int) -> tuple[str, str]:
+def _in_words(
+    space: Space, dimensions: int, stress: float, noise: float, rivals: int, is_sampled: bool
+) -> tuple[str, str]:
     table = space.table
     if table and len(table.columns) <= dimensions and stress < EQUAL and noise < EQUAL:
         variables = count(len(table.columns), "variable")
@@ -93,7 +94,8 @@ def _in_words(space: Space, dimensions: int, stress: float, noise: float, rivals
             "So its fit is no better than noise would get, and says nothing of whether the data hold a pattern."
         )
     shuffled = "with each column shuffled on its own" if table else "with the distances shuffled among the pairs"
-    figures = f"Stress-1 is {stress:.3f}; {shuffled}, it is typically {noise:.3f}."
+    sample = f"For a sample of {len(space):,} objects, " * is_sampled
+    figures = f"{sample}Stress-1 is {stress:.3f}; {shuffled}, it is typically {noise:.3f}."
     if rivals:
         return "No better than noise", (
             f"The map fits no better than noise. {figures} {rivals} of {SHUFFLES} shuffles fitted at least as well, "

@@ -127,6 +127,15 @@ def unpack(content: bytes, progress: Progress = silent) -> Project:
         ) from error
 
 
+def size_and_settings(content: bytes) -> tuple[int, Settings]:
+    """How many objects a project maps, and how, without unpacking it. For a damaged one, `unpack` says why."""
+    try:
+        manifest = Reader(content).manifest
+        return int(manifest["map"]["shape"][0]), Settings(**manifest["settings"])
+    except _DAMAGE:
+        return 0, Settings()
+
+
 _SOLUTION_SCALARS = {"constant": float, "starts": int, "agreeing": int, "converged": bool, "collapsed": bool}
 
 

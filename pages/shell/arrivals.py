@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from mds_core.dataset import Dataset, positions
+from mds_core.dataset import Dataset, among, locate, positions
 from mds_core.errors import InputError, Question
 from mds_core.project import Project
 from mds_core.samples import SAMPLES
@@ -162,26 +162,27 @@ def offer_as_annotations(data: Dataset) -> None:
 def _describes(new: Dataset, old: Dataset) -> bool:
     """Whether the new data are other facts about the old data's objects."""
     has_labels = new.kind == "table" and bool(new.source.options.label_column)
-    return has_labels and not _is_another_wave(old, new) and old.labels.isin(new.labels).mean() > 0.5
+    return has_labels and not _is_another_wave(old, new) and (locate(new.labels, old.labels) >= 0).mean() > 0.5
 
 
 def _is_another_wave(old: Dataset, new: Dataset) -> bool:
     """Whether the two have mostly the same columns, which for matrices are the objects."""
-    return old.kind == new.kind and new.frame.columns.isin(old.frame.columns).mean() > 0.5
+    return old.kind == new.kind and (locate(old.frame.columns, new.frame.columns) >= 0).mean() > 0.5
 
 
 def _carried_over(old: Inputs, upload: Upload, data: Dataset) -> Inputs:
     """The choices that still make sense for the data as now read."""
     columns = data.frame.columns if data.kind == "table" else ()
-    present = set(data.labels[data.labels.isin(old.excluded)])
     return replace(
         old,
         upload=upload,
         annotations=old.annotations if _still_join(old.annotations, data) else None,
         roles=tuple((name, role) for name, role in old.roles if name in columns),
-        excluded=tuple(label for label in old.excluded if label in present),
+        excluded=among(data.labels, old.excluded),
     )
 
 
 def _still_join(annotations: Upload | None, data: Dataset) -> bool:
-    return annotations is not None and bool(results.rows_of(annotations, " annotations").index.isin(data.labels).any())
+    return annotations is not None and bool(
+        (locate(data.labels, results.rows_of(annotations, " annotations").index) >= 0).any()
+    )

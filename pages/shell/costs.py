@@ -3,6 +3,7 @@
 from mds_core.analysis import Analysis
 from mds_core.dataset import Dataset
 from mds_core.settings import Settings, host_exact_limit
+from mds_core.sharing.files import size_and_settings
 from mds_core.solvers.landmarks import LANDMARKS
 from mds_core.solvers.routes import exact_limit
 from mds_core.space import Space, default_metric
@@ -10,13 +11,18 @@ from pages.shell import jobs
 from pages.shell.cache import Cost
 from pages.shell.state import Upload
 
+_WITHOUT_MATRIX = ("euclidean", "mahalanobis")
+
 
 def of_reading(upload: Upload) -> Cost:
     """The true size shows only on reading, so a large file waits for room but is not refused on a guess."""
     start = upload.content[:100_000]
     cells_a_byte = sum(map(start.count, b",;\t\n")) / (len(start) or 1)
     growth = 30 if start.startswith((b"PK", b"PAR1")) else max(8, 50 * cells_a_byte)
-    return Cost(min(int(len(upload.content) * growth), jobs.CACHE.budget // 2))
+    # Opening a project measures its distances.
+    size, settings = size_and_settings(upload.content) if upload.is_project else (0, Settings())
+    matrix = 8 * size**2 * (size <= host_exact_limit() and settings.metric not in _WITHOUT_MATRIX)
+    return Cost(min(int(len(upload.content) * growth) + matrix, jobs.CACHE.budget // 2))
 
 
 def of_measuring(data: Dataset, settings: Settings) -> Cost:
@@ -24,7 +30,7 @@ def of_measuring(data: Dataset, settings: Settings) -> Cost:
     if data.kind != "table":
         return Cost(data.nbytes * ((data.kind == "similarity") + bool(data.excluded)))
     holds_matrix = size <= (settings.exact_limit or host_exact_limit()) and (
-        (settings.metric or default_metric(data)) not in ("euclidean", "mahalanobis")
+        (settings.metric or default_metric(data)) not in _WITHOUT_MATRIX
         or (settings.gaps == "keep" and bool(data.frame[data.numeric_variables].isna().any(axis=None)))
     )
     return Cost(2 * data.nbytes + 8 * size**2 * holds_matrix)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mds_core.analysis import Analysis
+from mds_core.dataset import among
 from mds_core.errors import InputError
 from mds_core.figures.marks import MOST_DRAWN
 from mds_core.insight.comparison import compare
@@ -84,12 +85,12 @@ def with_new_rows(shown: Project) -> Project:
 
 
 def _without_the_vanished(view: View, result: Analysis) -> View:
-    attributes, labels = result.space.dataset.attributes, result.labels.astype(str)
+    attributes = result.space.dataset.attributes
     columns = {name: None for name in ("color", "size", "symbol") if getattr(view, name) not in attributes.columns}
-    numeric, present = set(numeric_columns(attributes)), set(labels[labels.isin(view.selection)])
+    numeric = set(numeric_columns(attributes))
     return view.changed(
         arrows=[name for name in view.arrows if name in numeric],
-        selection=[label for label in view.selection if label in present],
+        selection=among(result.labels, view.selection),
         **columns,
     )
 
