@@ -58,6 +58,8 @@ def opened(browser: Any, peer: str | None = None) -> Iterator[Page]:
         page.set_default_timeout(300_000)
         page.add_init_script(_STOPWATCH)
         page.goto(f"http://127.0.0.1:{port}")
+        # The dashboard hides Streamlit's animated icon, which would otherwise take time from the peers alone.
+        page.add_style_tag(content="[data-testid=stStatusWidgetRunningIcon] { display: none; }")
         page.wait_for_selector("[data-testid=stFileUploader], .js-plotly-plot")
         yield page
         page.close()

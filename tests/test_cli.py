@@ -3,6 +3,7 @@
 import io
 import runpy
 import shlex
+import subprocess
 import sys
 
 import numpy as np
@@ -78,3 +79,16 @@ def test_each_answer_to_a_question_is_a_flag_that_settles_it(tmp_path, capfd):
     answers = [line.partition(": ")[0] for line in capfd.readouterr().err.splitlines()[1:]]
     assert len(answers) >= 3
     assert [main(["analyze", str(path), *shlex.split(flags)]) for flags in answers] == [0] * len(answers)
+
+
+def test_the_default_map_of_a_table_needs_no_heavy_library():
+    heavy = {"numba", "plotly", "scipy.linalg", "scipy.spatial", "streamlit"}
+    code = f"import sys; from mds_core.cli import main; main(['analyze', {FIRMS!r}]); print({heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("\nset()\n")
+
+
+def test_a_script_for_standard_input_loads_a_project_and_not_a_dash(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(mds.samples.path("firms").read_bytes())))
+    assert main(["analyze", "-", "-o", "map.py", "-o", "map.mds"]) == 0
+    assert_allclose(runpy.run_path("map.py")["coordinates"], mds.analyze(FIRMS).points)

@@ -1,11 +1,8 @@
-"""What leaves as files and text, from the API and from the command."""
+"""What leaves as files and text."""
 
 import io
 import json
 import re
-import runpy
-import subprocess
-import sys
 from itertools import combinations
 
 import numpy as np
@@ -16,9 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from shapes import TRICKY, tricky_table
 
 import mds_core as mds
-from mds_core.cli import main
 
-FIRMS = str(mds.samples.path("firms"))
 PENGUINS = str(mds.samples.path("penguins"))
 
 
@@ -97,16 +92,3 @@ def test_the_report_keeps_the_notes_that_qualify_the_map():
     report = mds.export.report(mds.analyze(mds.read(table).excluding(["e"]), standardize="none")).decode()
     assert "of the variance" in report
     assert "A further 1 object was left out" in report
-
-
-def test_the_default_map_of_a_table_needs_no_heavy_library():
-    heavy = {"numba", "plotly", "scipy.linalg", "scipy.spatial", "streamlit"}
-    code = f"import sys; from mds_core.cli import main; main(['analyze', {FIRMS!r}]); print({heavy} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("\nset()\n")
-
-
-def test_a_script_for_standard_input_loads_a_project_and_not_a_dash(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(mds.samples.path("firms").read_bytes())))
-    assert main(["analyze", "-", "-o", "map.py", "-o", "map.mds"]) == 0
-    assert_allclose(runpy.run_path("map.py")["coordinates"], mds.analyze(FIRMS).points)

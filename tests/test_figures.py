@@ -92,6 +92,17 @@ def test_a_crowd_is_solid_in_3d_and_shrinks_behind_a_selection():
     }
 
 
+def test_no_group_of_a_flat_crowd_covers_the_others():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(3000, 2))).assign(group=["a"] * 1500 + ["b"] * 1499 + ["rare"])
+    traces = mds.figures.map(mds.analyze(frame), color="group").data
+    painted = [trace.name for trace in traces for _ in trace.customdata]
+    assert len(painted) == 3000
+    assert 0.4 < painted[-600:].count("a") / 600 < 0.6
+    assert [trace.name for trace in traces if trace.showlegend and trace.customdata] == ["a", "b", "rare"]
+    assert len({(trace.name, trace.legendgroup) for trace in traces}) == 3
+
+
 def test_a_stress_map_carries_its_stress():
     result = mds.analyze(STAR, method="ratio")
     assert mds.figures.map(result).layout.annotations[-1].text == f"Stress-1 in 2 dimensions: {result.stress1:.3f}"

@@ -13,7 +13,7 @@ from mds_core.figures.style import GREY, Recall, Spec, plain
 from mds_core.view import View
 
 LEGEND_LETTERS = 26
-CROWD = 500
+CROWD, TOP_LAYER = 500, 30
 # A lighter blue than the palette's, as small dots of that are lost on a dark page.
 PLAIN = "#2386C8"
 
@@ -76,13 +76,17 @@ class Dots:
             blank = np.isnan(values)
             known = trace(~blank, color=values[~blank], coloraxis="coloraxis")
             return [known, trace(blank, color=GREY)] if blank.any() else [known]
-        traces = []
-        for code, name in enumerate(self.color.names):
-            color, entry = self.color.color(code), _entry("color", self.color.title, name)
-            traces.append(trace(self.color.codes[self.rows] == code, color=color) | entry)
-            if not self._is_keyed_by_itself:
-                traces[-1]["showlegend"] = False
-                traces.append(_key(stage, entry, color=color))
+        traces, codes = [], self.color.codes[self.rows]
+        layers = _layers(codes) if stage.camera is None and len(codes) > CROWD else np.zeros_like(codes)
+        for layer in range(layers.max() + 1):
+            for code, name in enumerate(self.color.names):
+                color = self.color.color(code)
+                # A legend group of its own lets one click hide all of a colour's traces.
+                entry = _entry(f"color {code}", None if code else self.color.title, name)
+                dots = trace((codes == code) & (layers == layer), color=color) | entry
+                traces.append(dots | {"showlegend": self._is_keyed_by_itself and not layer})
+                if not (self._is_keyed_by_itself or layer):
+                    traces.append(_key(stage, entry, color=color))
         return traces
 
     @property
@@ -121,8 +125,16 @@ class Dots:
         return self._usual_diameter * (0.3 + 5 * share) ** 0.5
 
 
-def _entry(group: str, title: str, name: str) -> Spec:
-    heading = {"text": plain(title, LEGEND_LETTERS)}
+def _layers(codes: Indices) -> Indices:
+    """In a flat crowd, the group drawn last would cover the rest. So the groups take turns, in ever thinner layers."""
+    turns = np.random.default_rng(0).geometric(0.5, len(codes)) - 1
+    # Plotly lists no empty trace in the legend, so each group has a dot in the first layer.
+    turns[np.unique(codes, return_index=True)[1]] = 0
+    return np.asarray(np.minimum(turns, int(np.log2(len(codes) / TOP_LAYER))))
+
+
+def _entry(group: str, title: str | None, name: str) -> Spec:
+    heading = {"text": plain(title or "", LEGEND_LETTERS)}
     return {"name": plain(name, LEGEND_LETTERS), "legendgroup": group, "legendgrouptitle": heading, "showlegend": True}
 
 

@@ -103,7 +103,7 @@ def _frame(canvas: Canvas, legend: list[str], has_colorbar: bool, is_flat: bool)
     return {
         "height": height,
         "margin": margin,
-        "legend": {**place, "groupclick": "toggleitem", "tracegroupgap": 6, "bgcolor": "rgba(0,0,0,0)"},
+        "legend": {**place, "tracegroupgap": 0, "bgcolor": "rgba(0,0,0,0)"},
         # A selection's key lies over the plot: making room for it would move the dot that was just clicked.
         "legend2": {"orientation": "h", "x": 0, "y": 1, "yanchor": "top", "bgcolor": "rgba(0,0,0,0)"},
         "coloraxis": {"colorscale": SEQUENTIAL, "colorbar": {**bar, "outlinewidth": 0}},
