@@ -112,7 +112,7 @@ def test_an_unreachable_store_leaves_the_analysis_on_screen(visit):
 
 def test_a_link_from_one_replica_opens_on_another_behind_nginx(visit, nginx, postgres, shops, tmp_path):
     front, first, second = free_port(), free_port(), free_port()
-    documented = re.search("```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text("utf-8"), re.DOTALL)[1]
+    documented = re.search("```nginx\n(.*?)```", (ROOT / "docs" / "sharing.md").read_text("utf-8"), re.DOTALL)[1]
     ports = {":8501;": f":{first};", ":8502;": f":{second};", "listen 80;": f"listen 127.0.0.1:{front};"}
     site = re.sub("|".join(ports), lambda found: ports[found[0]], documented)
     folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
