@@ -121,6 +121,23 @@ def test_the_zoom_survives_a_recolouring_and_a_lasso_selects(server, visit):
     assert np.ptp(visitor.plot("plot._fullLayout.yaxis.range")) > np.ptp(zoomed) * 2
 
 
+@pytest.mark.parametrize("view", ["2D", "3D"])
+def test_a_group_hidden_by_the_legend_takes_its_labels_along_until_a_recolouring(server, visit, view):
+    visitor = visit(server)
+    visitor.choose("sample", "Palmer penguins")
+    visitor.click(view)
+
+    def species_labelled():
+        return {text.split()[0] for text, _ in visitor.plot(BOXES)}
+
+    visitor.page.locator(".legendtoggle").nth(1).click()
+    visitor.settle()
+    assert species_labelled() == {"Chinstrap", "Gentoo"}
+    visitor.choose("view_color", "island")
+    assert visitor.plot("plot._fullData.map((trace) => trace.visible)") == [True] * 3
+    assert species_labelled() == {"Adelie", "Chinstrap", "Gentoo"}
+
+
 def test_sixty_crowded_labels_do_not_overlap(server, visit, tmp_path):
     rng = np.random.default_rng(0)
     values = np.repeat(rng.normal(size=(4, 4)) * 3, 15, axis=0) + rng.normal(size=(60, 4)) / 2

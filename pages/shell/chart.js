@@ -74,13 +74,16 @@ class Chart {
     for (const label of (figure.layout.scene ?? figure.layout).annotations ?? []) {
       if (label.bgcolor) label.bgcolor = `${paper.trim()}cc`;
     }
-    figure.layout.legend = { ...figure.layout.legend, uirevision: 1 };
+    // A group that was hidden by a click on the legend stays hidden for as long as the groups are the same.
+    const groups = figure.data.filter((trace) => trace.customdata).map((trace) => trace.name);
+    figure.layout.legend = { ...figure.layout.legend, uirevision: `groups ${groups}` };
     if (!this.is3d) figure.layout.dragmode = this.tool;
     Object.assign(figure.config, { displayModeBar: false, responsive: false, showTips: false });
     this.drawTools();
     const isNew = !this.plot.on;
     await Plotly.react(this.plot, figure);
     if (isNew && this.data.is_map) this.listen();
+    if (this.data.is_map) await this.hideOrphanedLabels();
     this.plot.dataset.draws = Number(this.plot.dataset.draws ?? 0) + 1;
   }
 
@@ -103,6 +106,7 @@ class Chart {
 
   listen() {
     this.plot.on("plotly_relayout", (change) => this.moved(Object.keys(change).join()));
+    this.plot.on("plotly_restyle", () => this.hideOrphanedLabels());
     this.plot.on("plotly_selected", (selection) => {
       if (!selection?.lassoPoints) return;
       this.lassos = (this.lassos ?? 0) + 1;
@@ -112,6 +116,17 @@ class Chart {
     this.plot.on("plotly_click", ({ points }) => (this.pressedOn = points));
     this.plot.on("plotly_hover", ({ points }) => (this.hovered = points));
     this.plot.on("plotly_unhover", () => (this.hovered = null));
+  }
+
+  // The label of a hidden dot would seem to belong to another.
+  async hideOrphanedLabels() {
+    const hidden = this.plot._fullData.filter((trace) => trace.visible === "legendonly");
+    const spots = new Set(hidden.flatMap(({ x, y }) => Array.from(x ?? [], (across, at) => `${across} ${y[at]}`)));
+    const changes = ((this.plot.layout.scene ?? this.plot.layout).annotations ?? []).flatMap((label, at) => {
+      const visible = !spots.has(`${label.x} ${label.y}`);
+      return visible === (label.visible ?? true) ? [] : [[`${this.is3d ? "scene." : ""}annotations[${at}].visible`, visible]];
+    });
+    if (changes.length) await window.MdsPlotly.relayout(this.plot, Object.fromEntries(changes));
   }
 
   pressed(event) {

@@ -66,13 +66,11 @@ def _distance_settings(data: Dataset, chosen: Settings, show_rare: bool) -> None
         keeps = chosen.standardize in METRICS[name].standardizations
         change_settings(metric=name, standardize=chosen.standardize if keeps else None)
 
-    _choice("metric", metric, metrics, show_rare, change=change)
+    text = [] if METRICS[metric].takes_text else [name for name in data.variables if name not in numeric]
+    note = literal(f"Leaves out the text in {listing(text, 3)}. Gower does not.") if text else None
+    _choice("metric", metric, metrics, show_rare, change, note)
     if metric == "minkowski":
         _number(st.number_input, "power", chosen.power, step=0.5)
-    text = [name for name in data.variables if name not in numeric]
-    note = st.empty()
-    if text and not METRICS[metric].takes_text:
-        note.caption(literal(f"It leaves out the text in {listing(text, 3)}. Gower takes that in too."))
 
 
 def _conversion(chosen: Settings) -> None:
@@ -109,7 +107,12 @@ def _rare_settings(data: Dataset, space: Space | None, chosen: Settings, method:
 
 
 def _choice(
-    name: str, value: str, applicable: Iterable[str], show_rare: bool, change: Callable[[str], None] | None = None
+    name: str,
+    value: str,
+    applicable: Iterable[str],
+    show_rare: bool,
+    change: Callable[[str], None] | None = None,
+    note: str | None = None,
 ) -> None:
     rule = describe(name)
     options, applicable = rule["options"], set(applicable)
@@ -129,7 +132,7 @@ def _choice(
             format_func=lambda key: options[key].name,
             help=guide,
         )
-        st.caption(options[value].use)
+        st.caption(note or options[value].use)
 
 
 def _number(widget: Any, name: str, current: Any, **more: Any) -> None:
