@@ -7,7 +7,7 @@ from mds_core.errors import InputError
 from mds_core.export.summary import settings_line
 from mds_core.insight.orientation import axis_labels
 from pages.shell import map_controls, navigation, reading_controls, results, screen
-from pages.shell.controls import uploader
+from pages.shell.controls import button, uploader
 from pages.shell.header import header
 from pages.shell.messages import caught, literal, show_notes
 from pages.shell.state import Upload, session
@@ -25,15 +25,14 @@ def receive_rows(upload: Upload | None) -> None:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     map_controls.dimension_switch(project)
-    st.button(
+    button(
         "Pin this map",
+        lambda: setattr(state, "pinned", state.inputs),
         icon=":material/keep:",
-        on_click=setattr,
-        args=(state, "pinned", state.inputs),
         disabled=state.pinned == state.inputs,
     )
     if state.pinned:
-        st.button("Unpin", on_click=setattr, args=(state, "pinned", None))
+        button("Unpin", lambda: setattr(state, "pinned", None))
     if result.dataset.kind != "similarity":
         with st.popover("Place new rows", icon=":material/add_location:", key="new_rows_menu"):
             columns = (
@@ -43,7 +42,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             )
             uploader(f"A file of new objects with {columns}. No old point moves.", "new_rows", receive_rows)
             if state.new_rows:
-                st.button("Take them off the map", on_click=receive_rows, args=(None,))
+                button("Take them off the map", lambda: receive_rows(None))
 
 with st.container():
     with caught():

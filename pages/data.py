@@ -5,6 +5,7 @@ import streamlit as st
 
 from mds_core.wording import count
 from pages.shell import data_controls, navigation, reading_controls, results
+from pages.shell.controls import button
 from pages.shell.header import header
 from pages.shell.messages import caught, literal, show_notes
 from pages.shell.state import receive, session
@@ -28,9 +29,7 @@ if not inputs.upload.is_project:
                 width="content",
             )
             transposed = inputs.upload.read_with(transpose=not inputs.upload.options.transpose)
-            st.button(
-                f"Map the {'rows' if mapped == 'columns' else 'columns'} instead", on_click=receive, args=(transposed,)
-            )
+            button(f"Map the {'rows' if mapped == 'columns' else 'columns'} instead", lambda: receive(transposed))
     with st.expander("Change how the file is read"):
         reading_controls.overrides(inputs.upload, data.source, receive, "read")
 

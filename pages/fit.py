@@ -15,6 +15,7 @@ from mds_core.insight.neighbours import neighbourhoods
 from mds_core.insight.noise import verdict
 from pages.shell import chart, map_controls, navigation, results, screen
 from pages.shell.controls import view_control
+from pages.shell.handlers import handler
 from pages.shell.header import header
 from pages.shell.messages import literal, show_notes
 from pages.shell.state import change_settings, select, session
@@ -32,7 +33,7 @@ def pickable(table: pd.DataFrame, key: str, label_columns: list[str], **more: An
     def picked() -> None:
         select(table.iloc[st.session_state[key].selection.rows][label_columns].to_numpy().ravel())
 
-    st.dataframe(table, key=key, on_select=picked, selection_mode="single-row", hide_index=True, **more)
+    st.dataframe(table, key=key, on_select=handler(key, picked), selection_mode="single-row", hide_index=True, **more)
 
 
 def worst() -> None:

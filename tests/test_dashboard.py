@@ -1,5 +1,7 @@
 """The pages without a browser: what they offer, what they keep, and what they recompute."""
 
+import gc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -181,6 +183,18 @@ def test_a_file_of_groups_dropped_as_the_data_can_colour_the_earlier_map(app):
     assert app.selectbox(key=key_of(app, "view_color")).value == "region"
     upload(app, "name,u,v\np,1.5,2\nq,3,9\nr,4,1\n")
     assert not [button for button in app.button if "shops.csv" in button.label]
+
+
+def test_no_widget_keeps_a_result_alive_once_its_visitor_has_moved_on(app):
+    upload(app, FILES["awkward names"])
+    state = app.session_state["session"]
+    state.view = state.view.changed(selection=["a"])
+    for page in (*PAGES, "map"):
+        ran(app.switch_page(f"pages/{page}.py"))
+    ran(app.selectbox(key=key_of(app, "sample")).select("colours"))
+    jobs.CACHE.leave(state.id)
+    gc.collect()
+    assert not [each for each in gc.get_objects() if type(each) is mds.Dataset and "R²" in each.frame.columns]
 
 
 def test_new_rows_need_no_labels(app):

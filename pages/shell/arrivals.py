@@ -13,6 +13,7 @@ from mds_core.sharing import links
 from mds_core.view import View
 from pages.shell import jobs, reading_controls, results
 from pages.shell.components import component
+from pages.shell.controls import button
 from pages.shell.data_controls import color_by_groups_in
 from pages.shell.messages import caught, literal
 from pages.shell.state import Inputs, Upload, receive, session
@@ -154,9 +155,7 @@ def offer_as_annotations(data: Dataset) -> None:
         color_by_groups_in(data.frame)
 
     name = literal(inputs.upload.name)
-    st.button(
-        f"These are the objects of {name}. Use this file to colour that map", on_click=join, type="primary", wrap=True
-    )
+    button(f"These are the objects of {name}. Use this file to colour that map", join, type="primary", wrap=True)
 
 
 def _describes(new: Dataset, old: Dataset) -> bool:

@@ -1,7 +1,6 @@
 """Widgets that show the session's values, rather than keep values of their own that a page change would lose."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from pages.shell.handlers import handler
 from pages.shell.state import Upload, change_view, session
 
 MOST_LISTED, MOST_MATCHES = 10_000, 200
@@ -24,22 +24,7 @@ def bound(
     if st.session_state.get(key := keys.get(name, name), value) != value:
         key = keys[name] = f"{name}--{next(_GENERATIONS)}"
     st.session_state[key] = value
-    session().handlers[key] = partial(change)  # A new object, which shows that this run has drawn it.
-    widget(label, key=key, on_change=_changed, args=(key,), **more)
-
-
-@contextmanager
-def dropping_unused_handlers() -> Iterator[None]:
-    """Around a run of the page. Only one that reaches its end knows which widgets have gone."""
-    handlers, before = session().handlers, dict(session().handlers)
-    yield
-    for key in [key for key, handler in before.items() if handlers.get(key) is handler]:
-        del handlers[key]
-
-
-def _changed(key: str) -> None:
-    if change := session().handlers.get(key):
-        change(st.session_state[key])
+    widget(label, key=key, on_change=handler(key, lambda: change(st.session_state[key])), **more)
 
 
 def view_control(widget: Callable[..., Any], label: str, name: str, **more: Any) -> None:
@@ -48,12 +33,17 @@ def view_control(widget: Callable[..., Any], label: str, name: str, **more: Any)
     )
 
 
+def button(label: str, act: Callable[[], object], key: str | None = None, **more: Any) -> None:
+    """For an action that holds a result or an upload."""
+    st.button(label, key, on_click=handler(f"button {key or label}", act), **more)
+
+
 def uploader(label: str, key: str, receive: Callable[[Upload | None], object], **more: Any) -> None:
     def changed() -> None:
         file = st.session_state[key]
         receive(Upload.of(file.name, file.getvalue()) if file else None)
 
-    st.file_uploader(label, key=key, on_change=changed, **more)
+    st.file_uploader(label, key=key, on_change=handler(key, changed), **more)
 
 
 def object_picker(

@@ -13,6 +13,7 @@ from mds_core.settings import GAP_TREATMENTS
 from mds_core.wording import count
 from pages.shell import reading_controls, results
 from pages.shell.controls import bound, object_picker, uploader
+from pages.shell.handlers import handler
 from pages.shell.map_controls import by_kind
 from pages.shell.messages import literal
 from pages.shell.state import Upload, change_inputs, change_settings, change_view, exclude, session
@@ -45,7 +46,7 @@ def roles(data: Dataset) -> None:
     st.data_editor(
         table,
         key=key,
-        on_change=edited,
+        on_change=handler(key, edited),
         hide_index=True,
         disabled=["column", "holds", "gaps"],
         column_config={"role": role},

@@ -48,9 +48,9 @@ def show() -> None:
         )
     st.caption("For a picture, use PNG or SVG at the top right of any figure.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        button = st.container(width="content")
+        before = st.container(width="content")
         also = opted_in(project, "report_also")
-        with button:
+        with before:
             download_report(project, also)
     st.caption(f"One file that opens offline. It holds at most {literal(contents(trim(project, also)))}")
 

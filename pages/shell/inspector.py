@@ -13,7 +13,7 @@ from mds_core.project import Project
 from mds_core.view import MAX_NEIGHBOURS
 from mds_core.wording import listing
 from pages.shell import results
-from pages.shell.controls import object_picker, view_control
+from pages.shell.controls import button, object_picker, view_control
 from pages.shell.messages import literal
 from pages.shell.state import exclude, select
 from pages.shell.tables import bar, decimals, download_table, preview
@@ -29,10 +29,9 @@ def inspect(project: Project) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         title = literal(" and ".join(selection)) if len(selection) <= 2 else f"{len(selection):,} objects selected"
         st.subheader(title, anchor=False, width="stretch")
-        st.button(
+        button(
             "Exclude and refit",
-            on_click=exclude,
-            args=(selection,),
+            lambda: exclude(selection),
             disabled=len(result.labels) - len(selection) < 2,
             help="The Data page brings excluded objects back.",
         )

@@ -14,7 +14,7 @@ from mds_core.insight.vectors import numeric_columns
 from mds_core.project import Project
 from mds_core.view import MAX_CLUSTERS
 from pages.shell import chart, results
-from pages.shell.controls import bound, object_picker, view_control
+from pages.shell.controls import bound, button, object_picker, view_control
 from pages.shell.state import change_settings, change_view, open_dialog, session
 
 # No column can have these names, since the reader strips white space from headers.
@@ -138,12 +138,12 @@ def orient_menu(project: Project) -> None:
                 else ("Flip across", "Flip depth", "Flip up-down"),
                 strict=False,
             ):
-                st.button(name, on_click=turn, args=(orientation.flip, axis + 1))
+                button(name, partial(turn, orientation.flip, axis + 1))
         if len(shown) > 1:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 degrees = st.number_input("Degrees", 1, 180, 15, key="orient_degrees", width=110)
-                st.button("Left", icon=":material/rotate_left:", on_click=turn, args=(orientation.rotate, degrees))
-                st.button("Right", icon=":material/rotate_right:", on_click=turn, args=(orientation.rotate, -degrees))
+                button("Left", partial(turn, orientation.rotate, degrees), icon=":material/rotate_left:")
+                button("Right", partial(turn, orientation.rotate, -degrees), icon=":material/rotate_right:")
             to = st.segmented_control("Point something", ["up", "right"], default="up", required=True, key="orient_to")
             object_picker(
                 f"Point this object {to}",

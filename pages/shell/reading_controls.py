@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,7 +12,7 @@ from mds_core.dataset import Source
 from mds_core.errors import InputError, Question
 from mds_core.read_options import ReadOptions
 from pages.shell import results
-from pages.shell.controls import bound
+from pages.shell.controls import bound, button
 from pages.shell.messages import literal
 from pages.shell.state import Upload
 from pages.shell.tables import preview
@@ -58,16 +59,9 @@ def refusal(error: InputError, upload: Upload, receive: Receiver, way_out: str) 
         st.error(literal(f"{upload.name} was not loaded. {error}"), icon=":material/error:")
     with st.container(horizontal=True):
         for number, answer in enumerate(error.answers if isinstance(error, Question) else ()):
-            answered = upload.read_with(**answer.options)
-            st.button(
-                literal(answer.text),
-                f"answer_{upload.digest}_{number}",
-                on_click=receive,
-                args=(answered,),
-                type="primary",
-                wrap=True,
-            )
-        st.button(way_out, f"way_out_{upload.digest}", on_click=receive, args=(None,))
+            answered = partial(receive, upload.read_with(**answer.options))
+            button(literal(answer.text), answered, f"answer_{upload.digest}_{number}", type="primary", wrap=True)
+        button(way_out, partial(receive, None), f"way_out_{upload.digest}")
     if upload.is_project:
         return
     if is_question:

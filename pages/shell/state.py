@@ -93,8 +93,7 @@ class Session:
     """A link from the address bar that has yet to be acted on."""
     last_link: float = 0
     made_links: list[MadeLink] = field(default_factory=list)
-    handlers: dict[str, Callable[..., Any]] = field(default_factory=dict)
-    """What widgets call. Many hold a result, which Streamlit's own list of them would keep from being freed."""
+    handlers: dict[str, Callable[[], Any]] = field(default_factory=dict)
     widget_keys: dict[str, str] = field(default_factory=dict)
     room: tuple[int, int] = (Canvas.width, Canvas.height + ABOVE_AND_BELOW_MAP)
     """The width of the page and the height of the window, once the browser has said."""

@@ -6,8 +6,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from pages.shell import arrivals, jobs, settings_controls, source_controls
-from pages.shell.controls import dropping_unused_handlers
 from pages.shell.dialogs import show_open_dialog
+from pages.shell.handlers import dropping_unused_handlers
 from pages.shell.messages import caught
 from pages.shell.state import change_view, session
 

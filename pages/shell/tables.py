@@ -9,6 +9,7 @@ import streamlit as st
 from mds_core.analysis import Analysis
 from mds_core.export import csv
 from pages.shell import results
+from pages.shell.handlers import handler
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 60
 ROW_PIXELS = 35
@@ -43,9 +44,8 @@ def bar(title: str | None = None, form: str = "percent") -> Any:
 
 
 def download(label: str, name: str, result: Analysis, build: Callable[[], bytes], **more: Any) -> None:
-    st.download_button(
-        label, results.on_click(result, build), name, on_click="ignore", icon=":material/download:", **more
-    )
+    content = handler(f"download {label}", results.on_click(result, build))
+    st.download_button(label, content, name, on_click="ignore", icon=":material/download:", **more)
 
 
 def download_table(label: str, name: str, result: Analysis, build: Callable[[], pd.DataFrame]) -> None:
