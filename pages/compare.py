@@ -36,7 +36,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if result.dataset.kind != "similarity":
         with st.popover("Place new rows", icon=":material/add_location:", key="new_rows_menu"):
             columns = (
-                "the same variables"
+                "the same variables, a column each"
                 if result.dataset.kind == "table"
                 else "their distance to each object, a column each"
             )

@@ -4,7 +4,7 @@ import streamlit as st
 
 from mds_core.export import starts_sentence
 from mds_core.samples import SAMPLES
-from pages.shell import arrivals, inspector, map_controls, navigation, screen
+from pages.shell import inspector, map_controls, navigation, screen
 from pages.shell.controls import object_picker
 from pages.shell.header import header
 from pages.shell.messages import literal, show_notes
@@ -24,7 +24,6 @@ with st.container(gap="xxsmall"):
     elif result.dataset.source.summary:
         st.caption(literal(result.dataset.source.summary))
     show_notes(result.notes[::-1])
-    arrivals.offer_as_annotations(result.dataset)
     if result.solution.collapsed:
         st.button("Use a metric fit instead", on_click=change_settings, kwargs={"method": "ratio"}, type="primary")
 

@@ -138,6 +138,21 @@ def test_a_group_hidden_by_the_legend_takes_its_labels_along_until_a_recolouring
     assert species_labelled() == {"Adelie", "Chinstrap", "Gentoo"}
 
 
+def test_a_lasso_on_a_sampled_map_leaves_a_hidden_group_alone(server, visit, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(12_000, 2)), columns=["x", "y"]).round(3)
+    visitor = visit(server)
+    visitor.upload(saved(frame.assign(side=["east", "west"] * 6000).rename(index="o{}".format), tmp_path))
+    visitor.choose("view_color", "side")
+    visitor.page.locator(".legendtoggle").nth(1).click()
+    visitor.click("Lasso")
+    box = visitor.page.locator(".st-key-map .mds-plot").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    visitor.drag((x - 90, y - 90), (x + 60, y - 90), (x + 60, y + 60), (x - 90, y + 60))
+    chosen = pd.read_csv(io.BytesIO(visitor.download("Download the selection")))
+    assert len(chosen) > 100
+    assert set(chosen["side"]) == {"west"}
+
+
 def test_sixty_crowded_labels_do_not_overlap(server, visit, tmp_path):
     rng = np.random.default_rng(0)
     values = np.repeat(rng.normal(size=(4, 4)) * 3, 15, axis=0) + rng.normal(size=(60, 4)) / 2

@@ -15,6 +15,7 @@ from mds_core.view import PAGES
 from pages.shell import jobs, results
 from pages.shell.cache import MB, Cache
 from pages.shell.messages import literal
+from pages.shell.state import Lasso
 
 RNG = np.random.default_rng(0)
 FILES = {
@@ -177,7 +178,7 @@ def test_a_pin_passes_settings_on_to_a_like_file_only(app):
 def test_a_file_of_groups_dropped_as_the_data_can_colour_the_earlier_map(app):
     upload(app, "name,x,y\na,1.5,2\nb,3,9\nc,4,1\nd,9,4\n", "shops.csv")
     before = on_screen(ran(app.selectbox(key=key_of(app, "metric")).select("manhattan")))
-    upload(app, "name,region,staff\nd,north,3\nc,south,8\nb,north,4\na,south,1\n")
+    upload(app, "name,contact,region,staff\nd,k,north,3\nc,l,south,8\nb,m,north,4\na,n,south,1\n")
     (offer,) = (button for button in app.button if "shops.csv" in button.label)
     assert on_screen(ran(offer.click())).equals(before)
     assert app.selectbox(key=key_of(app, "view_color")).value == "region"
@@ -207,7 +208,7 @@ def test_new_rows_need_no_labels(app):
 def test_a_lasso_takes_the_objects_that_were_not_drawn_too(app):
     table = pd.DataFrame(RNG.normal(size=(15_000, 2)) * [2, 1], columns=["x", "y"]).round(4)
     state = upload(app, table.to_csv(index=False)).session_state["session"]
-    state.lasso = np.array([[0, 0], [1, 0], [0, 1.0]])
+    state.lasso = Lasso(np.array([[0, 0], [1, 0], [0, 1.0]]))
     x, y = mds.analyze(table).points.T
     ran(app)
     assert len(state.view.selection) == ((x > 0) & (y > 0) & (x + y < 1)).sum() > 500

@@ -79,3 +79,25 @@ def test_a_table_of_individuals_is_not_long(measures):
     birds = pd.DataFrame({name: rng.choice(list(kinds), 40) for name, kinds in [("species", "abc"), ("island", "uvw")]})
     birds[measures] = rng.normal(size=(40, len(measures)))
     assert len(read_back(csv(birds)).frame) == 40
+
+
+@pytest.mark.parametrize("header", ["soil N", "cloud cover", "frequency (Hz)", "net present value", "white cell count"])
+def test_a_measurement_is_not_taken_for_a_count_by_a_word_in_its_header(header):
+    data = read_back(csv(LONG.rename(columns={"count": header})), label_column="site", value_column=header)
+    np.testing.assert_array_equal(data.frame, WIDE.replace(0, np.nan))
+
+
+@pytest.mark.parametrize(("header", "scale", "zeros"), [("n", 1, 2), ("N", 0.3, 0), ("Cover (%)", 0.3, 2)])
+def test_a_short_header_means_counts_only_over_whole_numbers(header, scale, zeros):
+    text = csv(LONG[["site", "species"]].assign(**{header: LONG["count"] * scale}))
+    assert (read_back(text, label_column="site").frame == 0).sum(axis=None) == zeros
+
+
+def test_sites_are_offered_before_years_whatever_the_order_of_the_columns():
+    visits = pd.concat([LONG.assign(year=year) for year in (2022, 2023, 2024)])[["year", *LONG]]
+    assert question(csv(visits)).answers[0].options["label_column"] == "site"
+
+
+def test_several_measures_of_each_site_and_species_are_an_ordinary_table():
+    traits = LONG[["site", "species"]].assign(height=LONG["count"] * 1.5, mass=LONG["count"] ** 2 / 7)
+    assert len(read_back(csv(traits)).frame) == len(LONG)

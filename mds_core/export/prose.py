@@ -18,7 +18,8 @@ from mds_core.wording import count
 _STANDARDIZED = {
     "zscore": "each standardized to z-scores",
     "range": "each scaled to the range 0 to 1",
-    "robust": "each centred on its median and divided by its interquartile range",
+    "robust": "each centred on its median and divided by its interquartile range "
+    "(or, where that was zero, by its standard deviation)",
     "rank": "each replaced by its ranks",
     "log": "transformed by log(1 + x)",
     "hellinger": "after a Hellinger transformation",

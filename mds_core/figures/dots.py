@@ -83,7 +83,7 @@ class Dots:
                 color = self.color.color(code)
                 # A legend group of its own lets one click hide all of a colour's traces.
                 entry = _entry(f"color {code}", None if code else self.color.title, name)
-                dots = trace((codes == code) & (layers == layer), color=color) | entry
+                dots = trace((codes == code) & (layers == layer), color=color) | entry | {"meta": {"group": code}}
                 traces.append(dots | {"showlegend": self._is_keyed_by_itself and not layer})
                 if not (self._is_keyed_by_itself or layer):
                     traces.append(_key(stage, entry, color=color))

@@ -75,8 +75,6 @@ def _layers(
     project: Project, points: Floats, to_screen: Floats, color: Groups | Amounts | None, recall: Recall
 ) -> list[Layer]:
     result, view, found = project.analysis, project.view, []
-    if view.selection:
-        found.append(layers.selection(result, view, points, recall))
     if view.outline != "none" and isinstance(color, Groups) and len(view.shown_axes(len(result.axes))) == 2:
         found.append(layers.outlines(points, color, view.outline))
     if view.arrows:
@@ -85,6 +83,9 @@ def _layers(
         found.append(layers.moves(result, project.comparison, points, to_screen))
     if project.placed is not None:
         found.append(layers.new_rows(project.placed, to_screen))
+    # Last, so that selecting moves no other trace from its position.
+    if view.selection:
+        found.append(layers.selection(result, view, points, recall))
     return found
 
 

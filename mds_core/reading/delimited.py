@@ -16,6 +16,7 @@ from mds_core.arrays import Indices
 from mds_core.errors import InputError
 from mds_core.reading.grid import Sheet, grid_of, padded
 from mds_core.reading.numerals import Texts, flags
+from mds_core.reading.sizes import MARGIN
 
 WIDE = 12_000
 """Arrow spends kilobytes on each column. Past this many, the standard library is the faster."""
@@ -42,7 +43,11 @@ def _cells(data: bytes, delimiter: str, width: int, looks_even: bool) -> tuple[T
     odd: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
-        odd[row.number - 1] = row.text
+        text = row.text
+        if row.actual_columns > width + MARGIN:
+            # A comment's commas, or a run of empty cells, must not widen every other row past the limit on cells.
+            text = text.partition(delimiter)[0] if text.startswith("#") else text.rstrip(delimiter) or delimiter
+        odd[row.number - 1] = text
         return "skip"
 
     def parsed(handler: Callable[[Any], str] | None) -> Any:

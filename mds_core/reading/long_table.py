@@ -67,7 +67,10 @@ def _keys_and_values(block: Block) -> tuple[list[int], list[int]]:
 def _crossed_keys(block: Block, keys: list[int], values: list[int]) -> tuple[int, int] | None:
     """Two that repeat, yet together tell the rows apart; the variables last. A header may stand in for other signs."""
     named = [j for j in keys if vocabulary.says(vocabulary.VARIABLE_HEADER, block.names[j])]
-    if len(keys) < 2 or not (len(values) == 1 or (named and (values or block.body.width == 2))):
+    has_counts = any(_holds_counts(block, j) for j in values)
+    # Several measures of each site and species make an ordinary table, unless a header marks one as the values.
+    has_values = has_counts or any(vocabulary.words(block.names[j]) == "value" for j in values)
+    if len(keys) < 2 or not (len(values) == 1 or (named and (has_values or block.body.width == 2))):
         return None
     cells = pd.DataFrame({j: _coded(block.body.column(j)).codes for j in keys})
     most = 0.9 * len(cells)
@@ -77,11 +80,10 @@ def _crossed_keys(block: Block, keys: list[int], values: list[int]) -> tuple[int
         return int((~cells.duplicated(list(chosen))).sum())
 
     named = [j for j in named if 1 < distinct(j) <= most]
-    has_counts = any(vocabulary.says(vocabulary.COUNT_HEADER, block.names[j]) for j in values)
     rows_have_names = any(distinct(j) > most and block.body.mostly_text[j] for j in keys)
     if rows_have_names and not (named and has_counts):
         return None
-    keys = sorted((j for j in keys if 1 < distinct(j) <= most), key=lambda j: j in named)
+    keys = sorted((j for j in keys if 1 < distinct(j) <= most), key=lambda j: (j in named, _is_occasion(block, j)))
     for a, b in sorted(combinations(keys, 2), key=lambda pair: pair[1] not in named):
         if distinct(a) * distinct(b) > most and distinct(a, b) > most:
             others = [j for j in keys if j not in (a, b)]
@@ -93,6 +95,19 @@ def _crossed_keys(block: Block, keys: list[int], values: list[int]) -> tuple[int
     # More keys, such as the year of a visit, make the pairs repeat.
     is_listing = len(values) == 1 and (has_counts or (len(keys) == 3 and distinct(*keys) == len(cells)))
     return (keys[0], keys[-1]) if is_listing or (has_counts and distinct(keys[0], keys[-1]) > most) else None
+
+
+def _holds_counts(block: Block, column: int) -> bool:
+    name, numbers = block.names[column], block.body.numbers[:, column]
+    is_tally = vocabulary.says(vocabulary.TALLY_HEADER, name) and not (numbers % 1 > 0).any()
+    return (is_tally or vocabulary.says(vocabulary.COUNT_HEADER, name)) and not (numbers < 0).any()
+
+
+def _is_occasion(block: Block, column: int) -> bool:
+    """A year or a respondent is more often pooled than mapped."""
+    return any(
+        vocabulary.says(each, block.names[column]) for each in (vocabulary.PERIOD_HEADER, vocabulary.RATER_HEADER)
+    )
 
 
 def _in_long_form(block: Block, crossed: tuple[int, int]) -> str:
@@ -137,7 +152,7 @@ def _spread(block: Block, label: int, across: int, value: int, options: ReadOpti
     )
     sizes.check_table(len(objects.names), len(variables.names))
     given = columns.listed_values(block, value, options.bad_cells, notes)
-    table = _cells(objects, variables, given, vocabulary.says(vocabulary.COUNT_HEADER, block.names[value]), notes)
+    table = _cells(objects, variables, given, _holds_counts(block, value), notes)
     beside = _beside(block, objects, (label, across, value), notes)
     store = pa.concat_arrays([objects.names, pa.nulls(table.size, pa.string())])
     grid = grid_of(store, np.arange(len(table)) + 2, np.concatenate([np.full(len(table), np.nan), table.T.ravel()]))

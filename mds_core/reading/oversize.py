@@ -21,6 +21,7 @@ from mds_core.reading.grid import Sheet
 SMALL = 2**20
 """Fewer bytes than this are read in less time than a refusal may take."""
 BLOCK = 2**19
+ODD_LINES = 10
 TOP_CELLS = 500_000
 """About so many cells from the top are read, to see which columns count towards the limit."""
 
@@ -36,8 +37,11 @@ class Lines:
         return len(self.starts) - 1
 
     def cells(self, line: int) -> list[bytes]:
-        text = re.sub(rb'"[^"]*"', lambda cell: cell[0].replace(self.delimiter.encode(), b"_"), self.text(line))
-        return text.split(None if self.delimiter == " " else self.delimiter.encode())
+        text = re.sub(
+            rb'"[^"]*"', lambda cell: cell[0].translate(None, b"\n" + self.delimiter.encode()), self.text(line)
+        )
+        # An inch mark looks like a quotation mark that is never closed, and joins all the lines after it.
+        return text.partition(b"\n")[0].split(None if self.delimiter == " " else self.delimiter.encode())
 
     def text(self, line: int) -> bytes:
         return self.data[self.starts[line] : self.starts[line + 1]].rstrip(b"\n")
@@ -66,8 +70,9 @@ def check_text(data: bytes, delimiter: str, split: Callable[[bytes], Sheet], opt
     lines = Lines(data, delimiter, _line_starts(data))
     if len(lines) >= limits.MAX_MATRIX_OBJECTS and len(data) > limits.MAX_MATRIX_OBJECTS**2:
         sizes.check_matrix(_triangle_objects(lines))
-    # Spaces part the words of a label too.
-    width = int(lines.numbers.max()) if delimiter == " " else len(lines.cells(int(np.diff(lines.starts).argmax())))
+    # The very longest lines may be comments. Spaces part the words of a label too.
+    long_line = int(np.argsort(np.diff(lines.starts))[-1 - min(ODD_LINES, len(lines) // 2)])
+    width = int(lines.numbers.max()) if delimiter == " " else len(lines.cells(long_line))
     sizes.check_grid(len(lines), width)
     if could_have_too_many_cells(len(lines), width):
         top = min(rows_to_read(width) + (options.header_row or 0), len(lines))

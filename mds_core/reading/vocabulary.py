@@ -47,11 +47,13 @@ VARIABLE_HEADER = re.compile(
 """Heads the column of a long table whose entries are the variables."""
 PERIOD_HEADER = re.compile(_any_of("year month week quarter wave"))
 COUNT_HEADER = re.compile(
-    r"(.* )?"
-    + _any_of("n counts? abundances? cover biomass freq frequency reads individuals presence present quantity qty")
-    + r"( .*)?"
+    rf"({_any_of('total raw read relative rel percent pct')} )?"
+    + _any_of("counts? abundances? cover biomass reads individuals presence present quantity qty")
+    + rf"( {_any_of('percent pct g kg m2 ha sold')})*|(n|no|number)( of)? (individuals|reads|specimens)"
 )
-"""Heads values that are listed only where they are not zero."""
+"""Heads values that are listed only where they are not zero. It is strict: 'cloud cover' is unknown there, not zero."""
+TALLY_HEADER = re.compile("n|freq|frequency")
+"""The same, if the values are whole."""
 UNITS_LABEL = re.compile(r"|units?( .*)?|einheit(en)?|unit[eé]s?|unidad(es)?|text|string")
 
 TOTAL = re.compile(

@@ -14,7 +14,6 @@ from mds_core.view import View
 from pages.shell import jobs, reading_controls, results
 from pages.shell.components import component
 from pages.shell.controls import button
-from pages.shell.data_controls import color_by_groups_in
 from pages.shell.messages import caught, literal
 from pages.shell.state import Inputs, Upload, receive, session
 
@@ -142,7 +141,7 @@ def _read_again(upload: Upload, data: Dataset) -> None:
     state.inputs = new
 
 
-def offer_as_annotations(data: Dataset) -> None:
+def offer_as_annotations() -> None:
     """A file of groups is easily dropped where the data go."""
     state = session()
     if state.earlier is None or state.would_annotate != state.inputs.upload:
@@ -150,18 +149,20 @@ def offer_as_annotations(data: Dataset) -> None:
     inputs, view = state.earlier
 
     def join() -> None:
-        state.inputs, state.view = replace(inputs, annotations=state.would_annotate), view.changed(page=state.view.page)
+        state.inputs, state.view = inputs, view.changed(page=state.view.page)
+        state.offered_annotations, state.dialog = state.would_annotate, "annotations"
         state.earlier = state.would_annotate = state.on_screen = None
-        color_by_groups_in(data.frame)
 
-    name = literal(inputs.upload.name)
-    button(f"These are the objects of {name}. Use this file to colour that map", join, type="primary", wrap=True)
+    instead = f", instead of {inputs.annotations.name}" if inputs.annotations else ""
+    offer = f"These are the objects of {inputs.upload.name}. Use this file to colour that map{instead}"
+    button(literal(offer), join, type="primary", wrap=True)
 
 
 def _describes(new: Dataset, old: Dataset) -> bool:
     """Whether the new data are other facts about the old data's objects."""
     has_labels = new.kind == "table" and bool(new.source.options.label_column)
-    return has_labels and not _is_another_wave(old, new) and (locate(new.labels, old.labels) >= 0).mean() > 0.5
+    is_alike = _is_another_wave(old, new) and _is_another_wave(new, old)
+    return has_labels and not is_alike and (locate(new.labels, old.labels) >= 0).mean() > 0.5
 
 
 def _is_another_wave(old: Dataset, new: Dataset) -> bool:

@@ -74,8 +74,8 @@ class Chart {
     for (const label of (figure.layout.scene ?? figure.layout).annotations ?? []) {
       if (label.bgcolor) label.bgcolor = `${paper.trim()}cc`;
     }
-    // A group that was hidden by a click on the legend stays hidden for as long as the groups are the same.
-    const groups = figure.data.filter((trace) => trace.customdata).map((trace) => trace.name);
+    // A group that was hidden by a click on the legend stays hidden until the groups change: Plotly goes by position.
+    const groups = figure.data.filter((trace) => trace.legendgroup).map((trace) => trace.name);
     figure.layout.legend = { ...figure.layout.legend, uirevision: `groups ${groups}` };
     if (!this.is3d) figure.layout.dragmode = this.tool;
     Object.assign(figure.config, { displayModeBar: false, responsive: false, showTips: false });
@@ -118,10 +118,13 @@ class Chart {
     this.plot.on("plotly_unhover", () => (this.hovered = null));
   }
 
+  hidden() {
+    return this.plot._fullData.filter((trace) => trace.visible === "legendonly");
+  }
+
   // The label of a hidden dot would seem to belong to another.
   async hideOrphanedLabels() {
-    const hidden = this.plot._fullData.filter((trace) => trace.visible === "legendonly");
-    const spots = new Set(hidden.flatMap(({ x, y }) => Array.from(x ?? [], (across, at) => `${across} ${y[at]}`)));
+    const spots = new Set(this.hidden().flatMap(({ x, y }) => Array.from(x ?? [], (across, at) => `${across} ${y[at]}`)));
     const changes = ((this.plot.layout.scene ?? this.plot.layout).annotations ?? []).flatMap((label, at) => {
       const visible = !spots.has(`${label.x} ${label.y}`);
       return visible === (label.visible ?? true) ? [] : [[`${this.is3d ? "scene." : ""}annotations[${at}].visible`, visible]];
@@ -145,7 +148,8 @@ class Chart {
 
   pick(points, lasso = null) {
     const labels = points.map((point) => point.customdata).filter((label) => label !== undefined);
-    if (labels.length || points.length !== 1) this.send("pick", { labels, lasso, adds: this.adds });
+    const hidden = this.hidden().map((trace) => trace.meta?.group);
+    if (labels.length || points.length !== 1) this.send("pick", { labels, lasso, hidden, adds: this.adds });
   }
 
   moved(changed) {

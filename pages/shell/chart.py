@@ -10,7 +10,7 @@ import streamlit as st
 from mds_core.errors import InputError
 from mds_core.figures.style import CONFIG, Spec, to_json
 from pages.shell.components import component
-from pages.shell.state import change_view, select, session
+from pages.shell.state import Lasso, change_view, select, session
 
 
 def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = False) -> None:
@@ -56,4 +56,5 @@ def _picked(pick: dict[str, Any]) -> None:
     before, labels = session().view.selection, tuple(pick["labels"])
     select([*before, *labels] if pick["adds"] else () if labels == before and len(labels) == 1 else labels)
     if lasso := pick["lasso"]:
-        session().lasso = np.column_stack([lasso["x"], lasso["y"]]).astype(float)
+        corners = np.column_stack([lasso["x"], lasso["y"]]).astype(float)
+        session().lasso = Lasso(corners, tuple(code for code in pick["hidden"] if code is not None))

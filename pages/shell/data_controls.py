@@ -8,9 +8,10 @@ import streamlit as st
 
 from mds_core.dataset import ROLES, Dataset
 from mds_core.errors import InputError
+from mds_core.figures.style import PALETTE
 from mds_core.read_options import ReadOptions
 from mds_core.settings import GAP_TREATMENTS
-from mds_core.wording import count
+from mds_core.wording import count, listing
 from pages.shell import reading_controls, results
 from pages.shell.controls import bound, object_picker, uploader
 from pages.shell.handlers import handler
@@ -128,7 +129,7 @@ def annotations(data: Dataset) -> None:
         state.offered_annotations = None
         if state.dialog and annotated.joined is not None:
             state.dialog = None
-            color_by_groups_in(annotated.joined)
+            _color_by_groups_in(annotated.joined.iloc[:, -results.rows_of(offered, " annotations").shape[1] :])
         st.rerun()
     if (joined := state.inputs.annotations) is not None and data.joined is not None:
         st.success(
@@ -141,9 +142,13 @@ def annotations(data: Dataset) -> None:
                     reading_controls.overrides(joined, reading_controls.raw_source(joined), _offer, "joined")
 
 
-def color_by_groups_in(annotations: pd.DataFrame) -> None:
-    categories, numeric = by_kind(annotations)
-    change_view(color=next(iter([*categories, *numeric]), None), misfit=False, clusters=0)
+def _color_by_groups_in(added: pd.DataFrame) -> None:
+    """Never by names or addresses: the column that colours a map goes out with its link."""
+    most = min(len(PALETTE), len(added) // 2)
+    if groups := [name for name in by_kind(added)[0] if 2 <= added[name].nunique() <= most]:
+        change_view(color=groups[0], misfit=False, clusters=0)
+    else:
+        st.toast(literal(f"You can now colour the map by {listing(added.columns)}."))
 
 
 def _offer(upload: Upload | None) -> None:

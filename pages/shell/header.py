@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.shell.arrivals import offer_as_annotations
 from pages.shell.messages import literal
 from pages.shell.state import open_dialog, session
 
@@ -12,3 +13,4 @@ def header(title: str | None = None) -> None:
         st.markdown(f"#### {title}: {name}" if title else f"#### {name}", width="stretch", anchors=False)
         st.button("Export", icon=":material/download:", on_click=open_dialog, args=("export",))
         st.button("Share", icon=":material/link:", type="primary", on_click=open_dialog, args=("share",))
+    offer_as_annotations()

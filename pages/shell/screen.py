@@ -8,7 +8,7 @@ import numpy as np
 from mds_core.analysis import Analysis
 from mds_core.dataset import among
 from mds_core.errors import InputError
-from mds_core.figures.marks import MOST_DRAWN
+from mds_core.figures.marks import MOST_DRAWN, Groups, coloring
 from mds_core.insight.comparison import compare
 from mds_core.insight.new_rows import place
 from mds_core.insight.orientation import align, oriented
@@ -18,7 +18,7 @@ from mds_core.parallel import Progress
 from mds_core.project import Project
 from mds_core.view import View
 from pages.shell import results
-from pages.shell.state import select, session
+from pages.shell.state import Lasso, select, session
 
 ALIGNED_ON = 2000
 
@@ -36,9 +36,7 @@ def project() -> Project:
         oriented(result, state.view, slice(None, None, len(result.labels) // ALIGNED_ON + 1)),
     )
     if state.lasso is not None and len(result.labels) > MOST_DRAWN:
-        flat = oriented(result, state.view).iloc[:, state.view.shown_axes(len(result.axes))[:2]].to_numpy()
-        circled = inside(np.pad(flat, [(0, 0), (0, 2 - flat.shape[1])]), state.lasso)
-        select([*state.view.selection, *result.labels[circled].tolist()])
+        select([*state.view.selection, *_circled(result, state.view, state.lasso)])
     state.lasso = None
     return Project(result, state.view)
 
@@ -82,6 +80,14 @@ def with_new_rows(shown: Project) -> Project:
         rows = results.rows_of(state.new_rows.read_with(label_column=0), "new rows, numbered")
     placed = results.derived("place", state.new_rows, result, lambda progress: place(result, rows, progress))
     return replace(shown, placed=placed)
+
+
+def _circled(result: Analysis, view: View, lasso: Lasso) -> list[object]:
+    flat = oriented(result, view).iloc[:, view.shown_axes(len(result.axes))[:2]].to_numpy()
+    circled = inside(np.pad(flat, [(0, 0), (0, 2 - flat.shape[1])]), lasso.corners)
+    if isinstance(color := coloring(result, view, results.recall), Groups):
+        circled = circled[~np.isin(color.codes[circled], lasso.hidden)]
+    return list(result.labels[circled].tolist())
 
 
 def _without_the_vanished(view: View, result: Analysis) -> View:

@@ -70,6 +70,13 @@ class MadeLink:
     secret: str
 
 
+@dataclass(frozen=True, eq=False)
+class Lasso:
+    corners: Floats
+    hidden: tuple[int, ...] = ()
+    """The colours that a click on the legend has hidden."""
+
+
 @dataclass
 class Session:
     inputs: Inputs
@@ -86,8 +93,8 @@ class Session:
     new_rows: Upload | None = None
     on_screen: tuple[Inputs, pd.DataFrame] | None = None
     """The last map shown, by a sample of its turned coordinates, for the next one to be aligned to."""
-    lasso: Floats | None = None
-    """The corners of a lasso that has yet to be applied to the objects that were not drawn."""
+    lasso: Lasso | None = None
+    """One that has yet to be applied to the objects that were not drawn."""
     dialog: str | None = None
     fragment: str = ""
     """A link from the address bar that has yet to be acted on."""
