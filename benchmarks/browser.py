@@ -104,22 +104,21 @@ def redraws(page: Page) -> tuple[float, float]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        files = [Path(folder, f"{seed}.csv") for seed in range(6)]
+        files = [Path(folder, f"{seed}.csv") for seed in range(7)]
         for seed, path in enumerate(files):
-            accounts(4000 if seed else 2000, seed=seed).to_csv(path)
+            accounts(2000 if seed < 2 else 4000, seed=seed).to_csv(path)
 
         start = time.perf_counter()
         with opened(browser) as page:
             page.wait_for_selector(".mds-plot[data-draws]")
-            cold, ours = time.perf_counter() - start, uploads(page, files[1:])
+            cold, ours = time.perf_counter() - start, uploads(page, files[2:])
             upload(page, files[0])
             our_redraws = {"Euclidean": redraws(page)}
             upload(page, files[1])
-            upload(page, files[0])
             choose(page, "metric", "Manhattan")
             our_redraws["Manhattan"] = redraws(page)
         with opened(browser, "plain_page") as page:
-            theirs = uploads(page, files[1:])
+            theirs = uploads(page, files[2:])
         with opened(browser, "bare_page") as page:
             page.wait_for_timeout(3000)
             their_redraws = redraws(page)

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 from benchmarks.data import accounts, clustered
-from benchmarks.timing import heading, row, seconds, timed, times
+from benchmarks.timing import heading, row, seconds, side_by_side, timed, times
 from mds_core.reading import read
 
 # The peak of resident memory, less that after the imports. Linux only: elsewhere a child inherits its parent's peak.
@@ -36,8 +36,8 @@ def csv_of(rows: int, sep: str = ",", decimal: str = ".") -> bytes:
 
 
 def compare(work: str, content: bytes, peer: "partial[pd.DataFrame]", target: str) -> None:
-    mine, data = timed(lambda: read(content))
-    theirs, frame = timed(lambda: peer(io.BytesIO(content), index_col=0))
+    data, frame = read(content), peer(io.BytesIO(content), index_col=0)
+    mine, theirs = side_by_side(lambda: read(content), lambda: peer(io.BytesIO(content), index_col=0))
     np.testing.assert_allclose(data.frame.select_dtypes("number"), frame.select_dtypes("number"), rtol=1e-12)
     row(work, f"`pandas.{peer.func.__name__}`", seconds(theirs), seconds(mine), times(theirs / mine), target)
 
@@ -45,6 +45,17 @@ def compare(work: str, content: bytes, peer: "partial[pd.DataFrame]", target: st
 def beside_pandas() -> None:
     heading("Work", "Peer", "Peer's time", "`read`", "Speed-up", "Target")
     compare("A clean 50 MB CSV", csv_of(310_000), partial(pd.read_csv), "0.5× or more")
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "clean.csv")).write_bytes(csv_of(310_000))
+        mine, theirs = side_by_side(lambda: read(path), lambda: pd.read_csv(path))
+        row(
+            "The same from disk, with no labels asked of pandas",
+            "`pandas.read_csv`",
+            seconds(theirs),
+            seconds(mine),
+            times(theirs / mine),
+            "0.5× or more",
+        )
     compare("The same with decimal commas", csv_of(310_000, ";", ","), partial(pd.read_csv, sep=";", decimal=","), "")
     names = [f"sample {number}" for number in range(2500)]
     matrix = pd.DataFrame(squareform(pdist(clustered(2500, 5))).round(3), names, names)

@@ -63,12 +63,14 @@ def _as_utf8(content: bytes | str, encoding: str | None) -> tuple[bytes, str | N
         if (encoding := found["encoding"]) is None:
             what = found["mime_type"] if found["mime_type"] != "application/octet-stream" else "binary data"
             raise InputError(f"The file is not a spreadsheet or a text table: it holds {what}. {FORMATS}")
+        if encoding == "ascii":
+            # It is UTF-8 already. That name is reported for reuse, as it still fits when the file gains an accent.
+            return content, "utf-8"
     try:
         text = content.decode(encoding)
     except UnicodeError as error:
         raise InputError(f"The file is not {encoding} text ({error}). Choose another encoding.") from error
-    # The choice is reported for reuse, and must still fit when the file gains its first accent.
-    return text.removeprefix("\ufeff").encode(errors="replace"), "utf-8" if encoding == "ascii" else encoding
+    return text.removeprefix("\ufeff").encode(errors="replace"), encoding
 
 
 def _without_blank_end(data: bytes) -> bytes:
