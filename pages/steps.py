@@ -59,7 +59,7 @@ if has_b and view.heatmap == "B":
 else:
     st.caption(
         "D holds the distances: darker is farther apart."
-        + " Blank cells are missing pairs, without which there is no B." * (not has_b)
+        + " Grey cells are missing pairs, without which there is no B." * (not has_b)
     )
 chart.show(matrix_spec(result, view, session().canvas, results.recall), "heatmap", fills_canvas=True)
 

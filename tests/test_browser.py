@@ -153,6 +153,18 @@ def test_a_lasso_on_a_sampled_map_leaves_a_hidden_group_alone(server, visit, tmp
     assert set(chosen["side"]) == {"west"}
 
 
+def test_a_phone_shows_the_map_on_its_first_screen_and_reaches_the_pages(server, visit):
+    visitor = visit(server, width=390, height=844, has_touch=True, is_mobile=True)
+    assert visitor.page.locator(".mds-plot").bounding_box()["y"] < 400
+    assert_labels_apart(visitor, mds.samples.load("airports").labels)
+    for title in ("Data", "Map"):
+        if visitor.page.get_by_test_id("stExpandSidebarButton").count():
+            visitor.page.get_by_test_id("stExpandSidebarButton").tap()
+        visitor.page.get_by_test_id("stSidebarNavLink").filter(has_text=title).tap()
+        visitor.settle()
+        assert bool(visitor.page.locator(".mds-plot").count()) == (title == "Map")
+
+
 def test_sixty_crowded_labels_do_not_overlap(server, visit, tmp_path):
     rng = np.random.default_rng(0)
     values = np.repeat(rng.normal(size=(4, 4)) * 3, 15, axis=0) + rng.normal(size=(60, 4)) / 2

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.figures.style import DIVERGING, Canvas, Recall, Spec, caption, compute, layout, plain
+from mds_core.figures.style import DIVERGING, GREY, Canvas, Recall, Spec, caption, compute, layout, plain
 from mds_core.insight.blocks import Blocks, averaged, matrix_blocks
 from mds_core.insight.fit import residuals
 from mds_core.parallel import Progress, silent
@@ -65,9 +65,13 @@ def _heatmap(blocks: Blocks, title: str, canvas: Canvas, is_signed: bool) -> Spe
     # The margins keep the colour bar beside the cells, and the caption clear of them.
     spare = max(canvas.width - (140 + 76 * size if "text" in trace else height + 20) - 70, 0) // 2
     margin = {"l": 60 + spare, "r": 70 + spare, "t": 34, "b": 50}
+    # On a dark page, an empty cell would pass for the longest distance.
+    behind = {"plot_bgcolor": GREY} if np.isnan(values).any() else {}
     return {
         "data": [{**trace, "x": names, "y": names}],
-        "layout": layout(height, margin=margin, annotations=[caption(blocks.note)] * bool(blocks.note), **axes),
+        "layout": layout(
+            height, margin=margin, annotations=[caption(blocks.note)] * bool(blocks.note), **axes, **behind
+        ),
     }
 
 

@@ -45,7 +45,7 @@ class Stage:
     def _box(self) -> Floats:
         """The sides of the 3D box, in the camera's units."""
         span = self.high - self.low
-        return np.asarray(span / np.linalg.norm(span) * 1.72 * min(0.9 * self.area[0] / self.area[1], 1.0))
+        return np.asarray(span / np.linalg.norm(span) * 1.72 * min(0.8 * self.area[0] / self.area[1], 1.0))
 
     def pixels(self, points: Floats) -> Floats:
         """From the top left corner of the plot."""
