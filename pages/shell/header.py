@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.shell.arrivals import offer_as_annotations
+from pages.shell.adoption import offer_as_annotations
 from pages.shell.messages import literal
 from pages.shell.state import open_dialog, session
 
