@@ -144,10 +144,9 @@ class Analysis:
     def _sampled_groups(self) -> list[Indices]:
         """Groups of objects, none of them landmarks, whose pairs stand for all the pairs."""
         rows = np.random.default_rng(0).choice(len(self.space), min(len(self.space), 20_000), replace=False)
-        if (landmarks := self.solution.landmarks) is not None and len(
-            held_out := rows[~np.isin(rows, landmarks)]
-        ) >= 20:
-            rows = held_out
+        if self.solution.landmarks is not None:
+            held_out = rows[~np.isin(rows, self.solution.landmarks)]
+            rows = held_out if len(held_out) >= 20 else rows
         return [rows[group] for group in spans(len(rows), 100)]
 
 

@@ -6,7 +6,7 @@ import gc
 import os
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -34,7 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(f"mds: {error}", file=sys.stderr)
         for answer in error.answers if isinstance(error, Question) else ():
-            print(f"  {shlex.join(_as_flags(answer.options))}: {answer.text}", file=sys.stderr)
+            flags = shlex.join(f"{_flag(name)}={value}" for name, value in answer.to_set.items())
+            print(f"  {flags}: {answer.text}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -85,11 +86,6 @@ def _analyze_parser() -> argparse.ArgumentParser:
 
 def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
-
-
-def _as_flags(options: Mapping[str, object]) -> list[str]:
-    given = {name: value for name, value in options.items() if value is not None and value is not False}
-    return [_flag(name) if value is True else f"{_flag(name)}={value}" for name, value in given.items()]
 
 
 def _header_or_number(text: str) -> str | int:

@@ -16,6 +16,11 @@ class Answer:
     text: str
     options: Mapping[str, Any]
 
+    @property
+    def to_set(self) -> dict[str, Any]:
+        """Without those that it only clears."""
+        return {name: value for name, value in self.options.items() if value is not None}
+
 
 class Question(InputError):
     """An ambiguous file, with the readings that the user can choose from.
@@ -27,5 +32,5 @@ class Question(InputError):
         super().__init__(message)
         self.answers = tuple(answers)
         for answer in self.answers:
-            overrides = ", ".join(f"{name}={value!r}" for name, value in answer.options.items() if value is not None)
+            overrides = ", ".join(f"{name}={value!r}" for name, value in answer.to_set.items())
             self.add_note(f"  read(..., {overrides}): {answer.text}")

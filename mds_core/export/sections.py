@@ -11,7 +11,7 @@ from mds_core.errors import InputError
 from mds_core.export import summary
 from mds_core.export.prose import group_test, paragraph
 from mds_core.figures import charts, heatmaps
-from mds_core.figures.marks import written
+from mds_core.figures.marks import rounded, written
 from mds_core.figures.scatter import map_spec
 from mds_core.figures.style import CONFIG, Canvas, Spec, to_json
 from mds_core.insight.contrast import contrast, contributions
@@ -81,7 +81,7 @@ def _text(tag: str, text: str) -> str:
 def _table(frame: pd.DataFrame) -> str:
     heading = "".join(_text("th", str(name).replace("_", " ")) for name in ["", *frame.columns])
     rows = (
-        "".join(_text("td", written(float(f"{cell:.4g}") if isinstance(cell, float) else cell)) for cell in row)
+        "".join(_text("td", rounded(cell) if isinstance(cell, float) else written(cell)) for cell in row)
         for row in frame.itertuples()
     )
     return f"<table><tr>{heading}</tr>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"

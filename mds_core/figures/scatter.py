@@ -132,7 +132,7 @@ def _labels(dots: Dots, points: Floats, marked: Indices, over: list[Layer], stag
         look: Spec = {"xanchor": "center", "yanchor": "middle", "borderpad": 0, "borderwidth": 0}
         if label.point >= drawn:
             look |= {"font": tags[label.point - drawn][2], "bgcolor": VEIL}
-        elif dots.labels[label.point] in view.selection[:2] and len(view.selection) <= 2:
+        elif len(view.selection) <= 2 and dots.labels[label.point] in view.selection:
             look |= {"font": {"color": layers.ARROW}, "bgcolor": VEIL}
         if label.needs_line:
             look |= {"ax": label.right, "ay": label.down, **LEADER}

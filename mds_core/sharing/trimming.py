@@ -2,10 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import compress
 
 from mds_core.analysis import Analysis
-from mds_core.dataset import Dataset, locate
+from mds_core.dataset import Dataset, among
 from mds_core.project import Project
 from mds_core.wording import count, listing
 
@@ -26,7 +25,7 @@ def trim(project: Project, also: Collection[str] = ()) -> Project:
     space = replace(result.space, dataset=dataset, omissions=())
 
     view = view.changed(
-        selection=list(compress(view.selection, locate(result.labels, view.selection) >= 0)),
+        selection=among(result.labels, view.selection),
         color=view.color if view.color in kept else None,
     )
     comparison = project.comparison and replace(project.comparison, notes=())

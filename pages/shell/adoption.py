@@ -13,7 +13,7 @@ from mds_core.view import View
 from pages.shell import results
 from pages.shell.controls import button
 from pages.shell.messages import literal
-from pages.shell.state import Inputs, Upload, session
+from pages.shell.state import Inputs, Upload, session, switch_to
 
 
 def adopt(upload: Upload, found: Dataset | Project) -> None:
@@ -31,7 +31,7 @@ def adopt(upload: Upload, found: Dataset | Project) -> None:
         state.inputs = Inputs(upload, excluded=result.dataset.excluded, settings=result.settings)
         state.view, state.on_screen, state.pinned = found.view, None, None
     elif earlier and earlier[0].upload == upload:
-        state.inputs, state.view, state.on_screen = earlier[0], earlier[1].changed(page=state.view.page), None
+        switch_to(*earlier)
     elif state.pinned is not None and _is_another_wave(results.dataset(old), found):
         # A file that is to be compared with the pinned map is treated as that one was.
         state.inputs = replace(_carried_over(old, upload, found), excluded=())
@@ -41,8 +41,7 @@ def adopt(upload: Upload, found: Dataset | Project) -> None:
         with suppress(InputError):
             if not (old.upload.sample or upload.sample) and _describes(found, results.dataset(old)):
                 state.would_annotate = upload
-        view = SAMPLES[upload.sample].view if upload.sample else View()
-        state.inputs, state.view, state.on_screen = Inputs(upload), view.changed(page=state.view.page), None
+        switch_to(Inputs(upload), SAMPLES[upload.sample].view if upload.sample else View())
 
 
 def _read_again(upload: Upload, data: Dataset) -> None:
@@ -73,9 +72,9 @@ def offer_as_annotations() -> None:
     inputs, view = state.earlier
 
     def join() -> None:
-        state.inputs, state.view = inputs, view.changed(page=state.view.page)
+        switch_to(inputs, view)
         state.offered_annotations, state.dialog = state.would_annotate, "annotations"
-        state.earlier = state.would_annotate = state.on_screen = None
+        state.earlier = state.would_annotate = None
 
     instead = f", instead of {inputs.annotations.name}" if inputs.annotations else ""
     offer = f"These are the objects of {inputs.upload.name}. Use this file to colour that map{instead}"

@@ -22,8 +22,9 @@ from pages.shell.tables import download
 
 
 def show() -> None:
-    project, stem = screen.as_shown(), _stem()
-    result, view, whole = project.analysis, project.view, screen.with_overlays(screen.project())
+    plain, stem = screen.project(), _stem()
+    project, whole = screen.as_shown(plain), screen.with_overlays(plain)
+    result, view = project.analysis, project.view
     with st.container(horizontal=True):
         download(
             "Coordinates (CSV)",

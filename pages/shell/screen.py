@@ -41,9 +41,9 @@ def project() -> Project:
     return Project(result, state.view)
 
 
-def as_shown() -> Project:
+def as_shown(plain: Project) -> Project:
     """What a link or a report reopens."""
-    return with_overlays(project()) if session().view.page == "compare" else project()
+    return with_overlays(plain) if plain.view.page == "compare" else plain
 
 
 def with_overlays(shown: Project) -> Project:

@@ -28,7 +28,7 @@ MOST_CARRIED_COORDINATES, MOST_CARRIED_CELLS = 2000, 200_000
 
 
 def show() -> None:
-    project = screen.as_shown()
+    project = screen.as_shown(screen.project())
     what_goes_out = st.empty()
     also = opted_in(project, "share_also")
     trimmed = trim(project, also)

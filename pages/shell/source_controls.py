@@ -4,7 +4,7 @@ import streamlit as st
 
 from mds_core.samples import SAMPLES
 from pages.shell.controls import bound, uploader
-from pages.shell.state import Upload, receive, session
+from pages.shell.state import Upload, receive, session, switch_to
 
 PASTED = "Pasted cells"
 
@@ -32,7 +32,7 @@ def samples() -> None:
         if choice == "earlier" and state.earlier:
             (inputs, view), leaving = state.earlier, (state.inputs, state.view)
             state.earlier = leaving if state.inputs.upload.sample is None else None
-            state.inputs, state.view, state.on_screen = inputs, view.changed(page=state.view.page), None
+            switch_to(inputs, view)
         receive(Upload.of_sample(choice) if choice in SAMPLES else None)
 
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):

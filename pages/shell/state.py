@@ -135,6 +135,12 @@ def session() -> Session:
     return current
 
 
+def switch_to(inputs: Inputs, view: View) -> None:
+    """Other data, on the page that is open. Their map is not aligned to the last one."""
+    state = session()
+    state.inputs, state.view, state.on_screen = inputs, view.changed(page=state.view.page), None
+
+
 def change_view(**changes: Any) -> None:
     session().view = session().view.changed(**changes)
 
