@@ -1,5 +1,5 @@
 """The dashboard: `streamlit run app.py`."""
 
-from pages.shell import navigation
+from pages.shell.frame import navigation
 
 navigation.run()

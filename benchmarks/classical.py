@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 import mds_core as mds
 from benchmarks.data import abundances, clustered
 from benchmarks.timing import heading, row, seconds, side_by_side, timed, times
-from mds_core.arrays import Floats
+from mds_core.support.arrays import Floats
 
 AXES = 3
 

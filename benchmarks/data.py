@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mds_core.arrays import Floats
+from mds_core.support.arrays import Floats
 
 
 def clustered(rows: int, columns: int, seed: int = 0) -> Floats:

@@ -13,7 +13,7 @@ from requests import RequestException
 
 from benchmarks.client import Client
 from benchmarks.timing import heading, row, seconds
-from mds_core.limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_MATRIX_OBJECTS, MAX_ROWS
+from mds_core.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_MATRIX_OBJECTS, MAX_ROWS
 from tests.driving import dashboard_command, free_port, running
 
 CAP = 4 * 2**30

@@ -19,9 +19,9 @@ from sklearn.manifold import MDS
 import mds_core as mds
 from benchmarks.data import abundances, clustered
 from benchmarks.timing import heading, row, seconds, timed, times
-from mds_core.arrays import Floats
-from mds_core.solvers.classical import classical
-from mds_core.solvers.disparities import stress1
+from mds_core.solvers.classical.scaling import classical
+from mds_core.solvers.stress.disparities import stress1
+from mds_core.support.arrays import Floats
 from mds_core.warming import warm_up
 
 Peer = Callable[[Floats, str, int], tuple[float, Floats] | None]

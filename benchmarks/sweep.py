@@ -15,7 +15,7 @@ import pandas as pd
 
 import mds_core as mds
 from benchmarks.timing import heading, row, seconds
-from mds_core.cli import OUTPUTS
+from mds_core.cli.command import OUTPUTS
 from mds_core.settings import METHODS, METRICS, STANDARDIZATIONS
 from mds_core.sharing.files import pack, unpack
 

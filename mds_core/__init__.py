@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from mds_core.lazy import lazy_names
+from mds_core.support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mds_core import export, figures, samples
     from mds_core.analysis import Analysis, analyze
-    from mds_core.dataset import Dataset
+    from mds_core.data.dataset import Dataset
     from mds_core.errors import InputError
     from mds_core.insight.clusters import clusters
     from mds_core.insight.comparison import compare

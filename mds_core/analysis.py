@@ -6,20 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mds_core.arrays import Floats, Indices, read_only
-from mds_core.dataset import Dataset
-from mds_core.distances import has_diagonal
+from mds_core.data.dataset import Dataset
+from mds_core.distance.pairwise import has_diagonal
+from mds_core.distance.space import Space, measure
 from mds_core.errors import InputError
-from mds_core.lazy import lazy
-from mds_core.parallel import Progress, silent, spans
 from mds_core.settings import Settings
-from mds_core.solvers.b_matrix import b_matrix
-from mds_core.solvers.disparities import known_pairs, stress1, stress_of
+from mds_core.solvers.classical.b_matrix import b_matrix
+from mds_core.solvers.classical.spectrum import Spectrum, spectrum_of
 from mds_core.solvers.routes import fit
 from mds_core.solvers.solution import Solution
-from mds_core.solvers.spectrum import Spectrum, spectrum_of
-from mds_core.space import Space, measure
-from mds_core.wording import listing
+from mds_core.solvers.stress.disparities import known_pairs, stress1, stress_of
+from mds_core.support.arrays import Floats, Indices, read_only
+from mds_core.support.lazy import lazy
+from mds_core.support.parallel import Progress, silent, spans
+from mds_core.support.wording import listing
 
 # Stress-1 takes every pair up to this many objects, and a sample of pairs above it.
 ALL_PAIRS_LIMIT = 5000

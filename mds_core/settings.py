@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any
 
+from mds_core.data.limits import MAX_MATRIX_OBJECTS
 from mds_core.errors import InputError
-from mds_core.limits import MAX_MATRIX_OBJECTS
-from mds_core.wording import listing
+from mds_core.support.wording import listing
 
 MAX_DIMENSIONS = 10
 MAX_STARTS = 1000

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from mds_core.arrays import Floats
 from mds_core.errors import InputError
 from mds_core.settings import MAX_DIMENSIONS
-from mds_core.wording import listing
+from mds_core.support.arrays import Floats
+from mds_core.support.wording import listing
 
 PAGES = ("map", "data", "steps", "fit", "explain", "compare")
 OUTLINES = ("none", "hull", "ellipse")

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from mds_core import columnwise
+from mds_core.distance import columnwise
 from mds_core.insight.shuffles import sum_within
-from mds_core.solvers.pairs import SMALL
-from mds_core.solvers.stress import fit_stress
-from mds_core.solvers.stress_placement import stress_placer
+from mds_core.solvers.placement.stress import stress_placer
+from mds_core.solvers.stress.fit import fit_stress
+from mds_core.solvers.stress.pairs import SMALL
 
 
 def warm_up() -> None:

@@ -6,12 +6,15 @@ import streamlit as st
 from mds_core.errors import InputError
 from mds_core.export.summary import settings_line
 from mds_core.insight.orientation import axis_labels
-from pages.shell import map_controls, navigation, reading_controls, results, screen
-from pages.shell.controls import button, uploader
-from pages.shell.header import header
-from pages.shell.messages import caught, literal, show_notes
-from pages.shell.state import Upload, session
-from pages.shell.tables import decimals, download_table, preview
+from pages.shell.compute import results
+from pages.shell.frame import navigation
+from pages.shell.frame.header import header
+from pages.shell.panels import map_controls, reading_controls
+from pages.shell.session import screen
+from pages.shell.session.state import Upload, session
+from pages.shell.widgets.controls import button, uploader
+from pages.shell.widgets.messages import caught, literal, show_notes
+from pages.shell.widgets.tables import decimals, download_table, preview
 
 navigation.frame()
 header("Compare")

@@ -3,13 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from mds_core.wording import count
-from pages.shell import data_controls, navigation, reading_controls, results
-from pages.shell.controls import button
-from pages.shell.header import header
-from pages.shell.messages import caught, literal, show_notes
-from pages.shell.state import receive, session
-from pages.shell.tables import preview
+from mds_core.support.wording import count
+from pages.shell.compute import results
+from pages.shell.frame import navigation
+from pages.shell.frame.header import header
+from pages.shell.panels import data_controls, reading_controls
+from pages.shell.session.state import receive, session
+from pages.shell.widgets.controls import button
+from pages.shell.widgets.messages import caught, literal, show_notes
+from pages.shell.widgets.tables import preview
 
 navigation.frame()
 header("Data")

@@ -8,12 +8,15 @@ from mds_core.insight.clusters import CLUSTER_NAME, clusters_from, tree
 from mds_core.insight.groups import permanova, why_circular
 from mds_core.insight.vectors import axis_correlations, fit_vectors, numeric_columns
 from mds_core.view import OUTLINES
-from pages.shell import map_controls, navigation, results, screen
-from pages.shell.controls import bound, view_control
-from pages.shell.header import header
-from pages.shell.messages import literal
-from pages.shell.state import change_view
-from pages.shell.tables import bar, decimals, download_table, preview
+from pages.shell.compute import results
+from pages.shell.frame import navigation
+from pages.shell.frame.header import header
+from pages.shell.panels import map_controls
+from pages.shell.session import screen
+from pages.shell.session.state import change_view
+from pages.shell.widgets.controls import bound, view_control
+from pages.shell.widgets.messages import literal
+from pages.shell.widgets.tables import bar, decimals, download_table, preview
 
 FIRST_ARROWS = 6
 
@@ -23,7 +26,7 @@ project = screen.project()
 result, view = project.analysis, project.view
 numeric = numeric_columns(result.space.dataset.attributes)
 vectors = (
-    results.recall(fit_vectors, result, None, view.geometry)["r2"].dropna().sort_values(ascending=False, kind="stable")
+    results.cached(fit_vectors, result, None, view.geometry)["r2"].dropna().sort_values(ascending=False, kind="stable")
 )
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -57,7 +60,7 @@ with st.container():
 map_controls.draw(project)
 
 if view.clusters:
-    merges = results.recall(tree, result)
+    merges = results.cached(tree, result)
     sampled = " They are clusters of landmarks, and each object joins its nearest." * merges.is_sampled
     findings.info(
         f"Ward's hierarchical clusters of the original distances.{sampled} {why_circular(result, CLUSTER_NAME)}"
@@ -84,6 +87,6 @@ if len(vectors):
         "Pearson's r with each axis. R² is the share of the variable that the axes on screen explain; "
         "its arrow points where it grows."
     )
-    table = results.recall(axis_correlations, result, None, view.geometry).loc[vectors.index].assign(**{"R²": vectors})
+    table = results.cached(axis_correlations, result, None, view.geometry).loc[vectors.index].assign(**{"R²": vectors})
     preview(table, column_config={**decimals(*table.columns, form="%+.2f"), "R²": bar(form="%.2f")})
 map_controls.follow_with_shares(result)

@@ -13,13 +13,17 @@ from mds_core.insight.dimensions import stress_by_dimensions
 from mds_core.insight.fit import misfit, sammon_loss
 from mds_core.insight.neighbours import neighbourhoods
 from mds_core.insight.noise import verdict
-from pages.shell import chart, map_controls, navigation, results, screen
-from pages.shell.controls import view_control
-from pages.shell.handlers import handler
-from pages.shell.header import header
-from pages.shell.messages import literal, show_notes
-from pages.shell.state import change_settings, select, session
-from pages.shell.tables import bar, decimals
+from pages.shell.compute import results
+from pages.shell.frame import navigation
+from pages.shell.frame.header import header
+from pages.shell.panels import map_controls
+from pages.shell.session import screen
+from pages.shell.session.state import change_settings, select, session
+from pages.shell.widgets import chart
+from pages.shell.widgets.controls import view_control
+from pages.shell.widgets.handlers import handler
+from pages.shell.widgets.messages import literal, show_notes
+from pages.shell.widgets.tables import bar, decimals
 
 navigation.frame()
 header("Fit")
@@ -37,7 +41,7 @@ def pickable(table: pd.DataFrame, key: str, label_columns: list[str], **more: An
 
 
 def worst() -> None:
-    found = results.recall(misfit, result)
+    found = results.cached(misfit, result)
     share = bar("share of the error")
     for suspect in found.pairs.dropna(subset="detour").itertuples():
         st.warning(
@@ -76,9 +80,9 @@ def show_map() -> None:
 
 
 def dimensions() -> None:
-    scree = results.recall(stress_by_dimensions, result)
+    scree = results.cached(stress_by_dimensions, result)
     st.markdown(scree.advice)
-    chart.show(dimensions_spec(result, results.recall), "stress_by_dimensions")
+    chart.show(dimensions_spec(result, results.cached), "stress_by_dimensions")
     if scree.advised != result.settings.dimensions:
         st.button(f"Use {scree.advised}", on_click=change_settings, kwargs={"dimensions": scree.advised})
 
@@ -87,15 +91,15 @@ def pairs() -> None:
     st.caption(
         "Shepard diagram: each pair's distance on the map against its given one. A faithful map keeps to the line."
     )
-    chart.show(shepard_spec(result, results.recall), "shepard")
+    chart.show(shepard_spec(result, results.cached), "shepard")
     st.caption(
         "Residuals, in the order of the first axis: red pairs are drawn too far apart, and blue pairs too close."
     )
-    chart.show(residual_spec(result, session().canvas, results.recall), "residual_heatmap", fills_canvas=True)
+    chart.show(residual_spec(result, session().canvas, results.cached), "residual_heatmap", fills_canvas=True)
 
 
 def neighbours() -> None:
-    found = results.recall(neighbourhoods, result)
+    found = results.cached(neighbourhoods, result)
     st.markdown(neighbourhood_sentence(found))
     st.caption(
         "Trustworthiness: are the dots beside an object truly near it? Continuity: "
@@ -118,9 +122,9 @@ with st.container(border=True):
         )
         noise = st.container(width="content")
         if result.settings.method == "sammon":
-            st.metric("Sammon's loss", f"{results.recall(sammon_loss, result):.4g}", width="content")
+            st.metric("Sammon's loss", f"{results.cached(sammon_loss, result):.4g}", width="content")
         st.latex(r"\text{Stress-1} = \sqrt{\textstyle\sum (d - \hat{d})^2 \big/ \sum d^2}", width="content")
-    judged = results.recall(verdict, result)
+    judged = results.cached(verdict, result)
     noise.metric(
         "Stress-1 of noise" + " (sampled objects)" * judged.is_sampled, f"{judged.typical_noise:.3f}", width="content"
     )

@@ -4,11 +4,13 @@ import streamlit as st
 
 from mds_core.export import starts_sentence
 from mds_core.samples import SAMPLES
-from pages.shell import inspector, map_controls, navigation, screen
-from pages.shell.controls import object_picker
-from pages.shell.header import header
-from pages.shell.messages import literal, show_notes
-from pages.shell.state import change_settings, select, session
+from pages.shell.frame import navigation
+from pages.shell.frame.header import header
+from pages.shell.panels import inspector, map_controls
+from pages.shell.session import screen
+from pages.shell.session.state import change_settings, select, session
+from pages.shell.widgets.controls import object_picker
+from pages.shell.widgets.messages import literal, show_notes
 
 navigation.frame()
 header()

@@ -7,11 +7,15 @@ from mds_core.figures.charts import scree_spec, spectrum_of
 from mds_core.figures.heatmaps import matrix_spec
 from mds_core.insight.blocks import matrix_corner
 from mds_core.insight.orientation import oriented
-from pages.shell import chart, formulas, navigation, results, screen
-from pages.shell.controls import bound, view_control
-from pages.shell.header import header
-from pages.shell.state import change_view, session
-from pages.shell.tables import PREVIEW_ROWS, decimals, download_table, preview
+from pages.shell.compute import results
+from pages.shell.frame import navigation
+from pages.shell.frame.header import header
+from pages.shell.panels import formulas
+from pages.shell.session import screen
+from pages.shell.session.state import change_view, session
+from pages.shell.widgets import chart
+from pages.shell.widgets.controls import bound, view_control
+from pages.shell.widgets.tables import PREVIEW_ROWS, decimals, download_table, preview
 
 # A CSV of more would run to hundreds of megabytes.
 MOST_DOWNLOADED = 4000
@@ -25,7 +29,7 @@ size, has_b, is_classical = len(result.labels), not result.space.has_missing_pai
 
 
 def matrix_step(name: str) -> None:
-    corner = results.recall(matrix_corner, result, name)
+    corner = results.cached(matrix_corner, result, name)
     preview(corner, IN_VIEW)
     most = min(MOST_DOWNLOADED, result.space.exact_limit)
     if size > len(corner):
@@ -61,7 +65,7 @@ else:
         "D holds the distances: darker is farther apart."
         + " Grey cells are missing pairs, without which there is no B." * (not has_b)
     )
-chart.show(matrix_spec(result, view, session().canvas, results.recall), "heatmap", fills_canvas=True)
+chart.show(matrix_spec(result, view, session().canvas, results.cached), "heatmap", fills_canvas=True)
 
 if result.space.table is not None:
     st.markdown("#### Z: the standardized variables")
@@ -80,7 +84,7 @@ if has_b:
 
     st.markdown("#### Λ: the eigenvalues of B")
     st.latex(formulas.EIGENVALUES)
-    spectrum = results.recall(spectrum_of, result)
+    spectrum = results.cached(spectrum_of, result)
     about = "about " * spectrum.is_estimate
     if (explained := result.explained) is not None:
         st.markdown(f"The map's axes hold {about}**{explained.sum():.1%}** of the sum of the positive eigenvalues.")
@@ -91,7 +95,7 @@ if has_b:
         )
     left, right = st.columns([3, 2])
     with left:
-        chart.show(scree_spec(result, results.recall), "eigenvalues")
+        chart.show(scree_spec(result, results.cached), "eigenvalues")
     with right:
         eigenvalues = eigenvalue_table(result)
         preview(eigenvalues, column_config=decimals(*eigenvalues.columns[1:], form="percent"))

@@ -8,9 +8,9 @@ import pytest
 import mds_core as mds
 from mds_core import InputError
 from mds_core.sharing.files import pack
-from pages.shell import costs
-from pages.shell.cache import LONG_JOBS, MB, Cache, Cancelled, Cost
-from pages.shell.state import Upload
+from pages.shell.compute import costs
+from pages.shell.compute.cache import LONG_JOBS, MB, Cache, Cancelled, Cost
+from pages.shell.session.state import Upload
 
 
 def finished(job):

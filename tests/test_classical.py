@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist, squareform
 from shapes import RECT, STAR, matrix_of, textbook_b
 
 import mds_core as mds
-from mds_core.solvers.eigen import leading_eigenpairs
+from mds_core.solvers.classical.eigen import leading_eigenpairs
 
 
 def test_the_four_firms_follow_the_textbook():
@@ -158,7 +158,7 @@ def test_the_share_is_estimated_closely_above_the_exact_limit(monkeypatch):
     table = np.random.default_rng(5).poisson(np.linspace(0.5, 6, 25), (500, 25))
     exact = mds.analyze(table, metric="braycurtis")
     assert not exact.spectrum.is_estimate
-    monkeypatch.setattr("mds_core.solvers.spectrum.EXACT_SPECTRUM_LIMIT", 100)
+    monkeypatch.setattr("mds_core.solvers.classical.spectrum.EXACT_SPECTRUM_LIMIT", 100)
     estimated = mds.analyze(table, metric="braycurtis")
     assert estimated.spectrum.is_estimate
     assert_allclose(estimated.explained, exact.explained, rtol=0.02)

@@ -12,10 +12,10 @@ from streamlit.testing.v1 import AppTest
 
 import mds_core as mds
 from mds_core.view import PAGES
-from pages.shell import jobs, results
-from pages.shell.cache import MB, Cache
-from pages.shell.messages import literal
-from pages.shell.state import Lasso
+from pages.shell.compute import jobs, results
+from pages.shell.compute.cache import MB, Cache
+from pages.shell.session.state import Lasso
+from pages.shell.widgets.messages import literal
 
 RNG = np.random.default_rng(0)
 FILES = {

@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import iqr, rankdata, zscore
 
 import mds_core as mds
-from mds_core import columnwise
+from mds_core.distance import columnwise
 from mds_core.settings import METRICS, STANDARDIZATIONS
 
 AMOUNTS = np.random.default_rng(0).poisson(4, (260, 7)) + 1.0

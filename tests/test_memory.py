@@ -10,7 +10,7 @@ from driving import ROOT
 CROWD_OF_THREADS = """
 import threading
 import numpy as np, psutil
-from pages.shell import memory
+from pages.shell.compute import memory
 
 memory.limit_allocator_slack()
 before, together = psutil.Process().memory_info().rss, threading.Barrier(12)

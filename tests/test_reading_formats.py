@@ -13,9 +13,10 @@ import pytest
 import xlwt
 from reading_help import CITIES, MILES, noted, question, read_back, xlsx
 
-from mds_core import limits
+from mds_core.data import limits
 from mds_core.errors import InputError
-from mds_core.reading import oversize, peek, read, read_annotations
+from mds_core.reading import peek, read, read_annotations
+from mds_core.reading.formats import oversize
 
 ROWS = [["name", "x", "y"], ["a", 1.234, 20], ["b", 3.456, 950], ["c", 5.678, 7]]
 FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0]).set_index("name").astype(float)

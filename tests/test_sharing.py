@@ -84,7 +84,7 @@ def test_matrices_and_numbered_rows_come_back(data):
 
 def test_opening_never_refits(monkeypatch):
     content = pack(mds.Project(result := mds.analyze(mds.samples.load("airports"), method="ratio")))
-    monkeypatch.delattr("mds_core.solvers.stress.fit_stress")
+    monkeypatch.delattr("mds_core.solvers.stress.fit.fit_stress")
     assert_array_equal(unpack(content).analysis.points, result.points)
 
 

@@ -14,11 +14,12 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist, squareform
 
 import mds_core as mds
-from mds_core.solvers import pairs, stress
-from mds_core.solvers.classical import classical
-from mds_core.solvers.descent import ROUGH, Descent
-from mds_core.solvers.disparities import disparities, sammon_weights, stress1
-from mds_core.solvers.stress import default_starts, fit_stress
+from mds_core.solvers.classical.scaling import classical
+from mds_core.solvers.stress import fit as stress
+from mds_core.solvers.stress import pairs
+from mds_core.solvers.stress.descent import ROUGH, Descent
+from mds_core.solvers.stress.disparities import disparities, sammon_weights, stress1
+from mds_core.solvers.stress.fit import default_starts, fit_stress
 
 METHODS = ["ratio", "interval", "ordinal", "sammon"]
 RECT, STAR = pdist(shapes.RECT), squareform(shapes.STAR)
@@ -109,9 +110,9 @@ def test_one_dimension_finds_the_best_of_all_orders(seed):
 def test_the_large_path_agrees_with_the_exact_one(method, dimensions, steps, gaps, monkeypatch):
     flat = with_gaps(np.round(pdist(cloud(120, 7) * np.arange(1, 8) / 3) * steps), gaps)
     exact = fit(flat, method, dimensions, starts=4)
-    for module in ("pairs", "descent", "search", "stress"):
-        monkeypatch.setattr(f"mds_core.solvers.{module}.SMALL", 100)
-    monkeypatch.setattr("mds_core.solvers.strays.ANCHORS", 100)
+    for module in ("pairs", "descent", "search", "fit"):
+        monkeypatch.setattr(f"mds_core.solvers.stress.{module}.SMALL", 100)
+    monkeypatch.setattr("mds_core.solvers.stress.strays.ANCHORS", 100)
     large = fit(flat, method, dimensions, starts=4)
     assert loss(flat, large.points, method) == pytest.approx(loss(flat, exact.points, method), rel=2e-3)
 

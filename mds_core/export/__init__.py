@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mds_core.lazy import lazy_names
+from mds_core.support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mds_core.export.prose import methods

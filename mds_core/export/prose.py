@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.dataset import Dataset
+from mds_core.data.dataset import Dataset
 from mds_core.errors import InputError
 from mds_core.figures.marks import grouping, is_categorical
 from mds_core.insight.groups import GroupTest, permanova
 from mds_core.insight.orientation import axis_labels
 from mds_core.settings import CONVERSIONS, METRICS
+from mds_core.support.wording import count
 from mds_core.view import View
-from mds_core.wording import count
 
 _STANDARDIZED = {
     "zscore": "each standardized to z-scores",

@@ -6,7 +6,7 @@ from html import escape
 
 import pandas as pd
 
-from mds_core.dataset import Dataset
+from mds_core.data.dataset import Dataset
 from mds_core.errors import InputError
 from mds_core.export import summary
 from mds_core.export.prose import group_test, paragraph

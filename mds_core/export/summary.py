@@ -8,7 +8,7 @@ from mds_core.analysis import Analysis
 from mds_core.insight.fit import sammon_loss
 from mds_core.insight.neighbours import Neighbourhoods
 from mds_core.settings import describe
-from mds_core.wording import count
+from mds_core.support.wording import count
 
 
 def settings_table(result: Analysis) -> pd.DataFrame:

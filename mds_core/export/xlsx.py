@@ -11,7 +11,7 @@ from mds_core.export import summary
 from mds_core.export.prose import methods
 from mds_core.export.tables import label_header
 from mds_core.insight.orientation import oriented
-from mds_core.parallel import Progress, silent
+from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
 SHEET_ROWS = 1_048_575

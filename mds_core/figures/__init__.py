@@ -10,7 +10,7 @@ from mds_core.figures import charts, heatmaps, scatter
 from mds_core.figures.style import Canvas
 from mds_core.insight.comparison import Comparison
 from mds_core.project import Project
-from mds_core.solvers.spectrum import EXACT_SPECTRUM_LIMIT
+from mds_core.solvers.classical.spectrum import EXACT_SPECTRUM_LIMIT
 from mds_core.view import View
 
 

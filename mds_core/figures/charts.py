@@ -3,11 +3,11 @@
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.figures.style import ALARM, GREY, PALETTE, Recall, Spec, axis, caption, compute, layout, plain
+from mds_core.figures.style import ALARM, GREY, PALETTE, Cached, Spec, axis, caption, compute, layout, plain
 from mds_core.insight.dimensions import stress_by_dimensions
 from mds_core.insight.fit import shepard
-from mds_core.parallel import Progress, silent
-from mds_core.solvers.spectrum import Spectrum
+from mds_core.solvers.classical.spectrum import Spectrum
+from mds_core.support.parallel import Progress, silent
 
 MOST_BARS, LAST_BARS = 30, 8
 MOST_PAIRS_DRAWN = 20_000
@@ -20,8 +20,8 @@ def spectrum_of(result: Analysis, progress: Progress = silent) -> Spectrum:
     return result.spectrum
 
 
-def scree_spec(result: Analysis, recall: Recall = compute) -> Spec:
-    spectrum = recall(spectrum_of, result)
+def scree_spec(result: Analysis, cached: Cached = compute) -> Spec:
+    spectrum = cached(spectrum_of, result)
     values, ranks, note = spectrum.eigenvalues, np.arange(len(spectrum.eigenvalues)), ""
     if len(values) > MOST_BARS:
         last = ranks[-LAST_BARS:][values[-LAST_BARS:] < 0]
@@ -58,8 +58,8 @@ def scree_spec(result: Analysis, recall: Recall = compute) -> Spec:
     }
 
 
-def dimensions_spec(result: Analysis, recall: Recall = compute) -> Spec:
-    scree = recall(stress_by_dimensions, result)
+def dimensions_spec(result: Analysis, cached: Cached = compute) -> Spec:
+    scree = cached(stress_by_dimensions, result)
     stress = scree.stress1
     line = {
         "type": "scatter",
@@ -83,8 +83,8 @@ def dimensions_spec(result: Analysis, recall: Recall = compute) -> Spec:
     return {"data": [line, advised], "layout": layout(HEIGHT, legend=_LEGEND, showlegend=True, **axes)}
 
 
-def shepard_spec(result: Analysis, recall: Recall = compute) -> Spec:
-    spec: Spec = recall(_shepard_spec, result)
+def shepard_spec(result: Analysis, cached: Cached = compute) -> Spec:
+    spec: Spec = cached(_shepard_spec, result)
     return spec
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
 from mds_core.figures import marks
 from mds_core.figures.marks import Amounts, Groups
 from mds_core.figures.stage import MOST_IN_SVG, Stage
-from mds_core.figures.style import GREY, Recall, Spec, plain
+from mds_core.figures.style import GREY, Cached, Spec, plain
+from mds_core.support.arrays import Floats, Indices
 from mds_core.view import View
 
 LEGEND_LETTERS = 26
@@ -33,17 +33,17 @@ class Dots:
 
     @classmethod
     def of(
-        cls, result: Analysis, view: View, color: Groups | Amounts | None, needed: Indices, recall: Recall
+        cls, result: Analysis, view: View, color: Groups | Amounts | None, needed: Indices, cached: Cached
     ) -> "Dots":
         """The `needed` rows are drawn even where the others are a sample."""
-        symbol = None if view.symbol is None else recall(marks.groups, result, view.symbol, len(marks.SYMBOLS) - 1)
-        size = None if view.size is None else recall(marks.sizes, result, view.size)
-        rows = recall(marks.sample_rows, result)
+        symbol = None if view.symbol is None else cached(marks.groups, result, view.symbol, len(marks.SYMBOLS) - 1)
+        size = None if view.size is None else cached(marks.sizes, result, view.size)
+        rows = cached(marks.sample_rows, result)
         if is_sample := len(rows) < len(result.labels):
             for found in (color, symbol):
                 rows = marks.with_small_groups(rows, found) if isinstance(found, Groups) else rows
             rows = np.union1d(rows, needed)
-        hovers = recall(marks.hovers, result, tuple(rows.tolist()) if is_sample else None, tuple(view.columns))
+        hovers = cached(marks.hovers, result, tuple(rows.tolist()) if is_sample else None, tuple(view.columns))
         recede = len(rows) > CROWD and 0 < len(view.selection) <= 2
         return cls(rows, color, symbol, size, result.labels[rows].astype(str).tolist(), hovers, recede)
 

@@ -3,24 +3,24 @@
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.figures.style import DIVERGING, GREY, Canvas, Recall, Spec, caption, compute, layout, plain
+from mds_core.figures.style import DIVERGING, GREY, Cached, Canvas, Spec, caption, compute, layout, plain
 from mds_core.insight.blocks import Blocks, averaged, matrix_blocks
 from mds_core.insight.fit import residuals
-from mds_core.parallel import Progress, silent
+from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
 MOST_WRITTEN, MOST_NAMED = 15, 30
 DISTANCES = [[0, "#F7FBFF"], [0.5, "#6BAED6"], [1, "#08306B"]]
 
 
-def matrix_spec(result: Analysis, view: View, canvas: Canvas, recall: Recall = compute) -> Spec:
+def matrix_spec(result: Analysis, view: View, canvas: Canvas, cached: Cached = compute) -> Spec:
     """Where pairs are missing there is no B, and D stands in."""
     matrix = "D" if result.space.has_missing_pairs else view.heatmap
-    return _heatmap(recall(matrix_blocks, result, matrix, view.by_similarity), matrix, canvas, is_signed=matrix == "B")
+    return _heatmap(cached(matrix_blocks, result, matrix, view.by_similarity), matrix, canvas, is_signed=matrix == "B")
 
 
-def residual_spec(result: Analysis, canvas: Canvas, recall: Recall = compute) -> Spec:
-    return _heatmap(recall(_residual_blocks, result), "d − d̂", canvas, is_signed=True)
+def residual_spec(result: Analysis, canvas: Canvas, cached: Cached = compute) -> Spec:
+    return _heatmap(cached(_residual_blocks, result), "d − d̂", canvas, is_signed=True)
 
 
 def _residual_blocks(result: Analysis, progress: Progress = silent) -> Blocks:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mds_core.arrays import Floats, Indices
 from mds_core.figures.style import FONT_SIZE
+from mds_core.support.arrays import Floats, Indices
 
 ALL_LABELLED, THINNED = 60, 20
 LONGEST = 32

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
-from mds_core.dataset import positions
+from mds_core.data.dataset import positions
 from mds_core.figures.marks import MOST_DRAWN, Groups
 from mds_core.figures.stage import Stage
-from mds_core.figures.style import ALARM, GREY, PALETTE, Recall, Spec, plain, shortened
+from mds_core.figures.style import ALARM, GREY, PALETTE, Cached, Spec, plain, shortened
 from mds_core.insight.comparison import Comparison
 from mds_core.insight.orientation import neighbours_on_screen
 from mds_core.insight.outlines import outline
 from mds_core.insight.vectors import fit_vectors
+from mds_core.support.arrays import Floats, Indices
 from mds_core.view import View
 
 MOST_MOVES = 60
@@ -65,9 +65,9 @@ def outlines(points: Floats, groups: Groups, shape: str) -> Layer:
     return Layer(traces, np.vstack(list(paths.values())) if paths else None, legend=(name,) * bool(paths))
 
 
-def arrows(result: Analysis, view: View, points: Floats, recall: Recall) -> Layer:
+def arrows(result: Analysis, view: View, points: Floats, cached: Cached) -> Layer:
     """An arrow's length goes with its variable's correlation with the map, √R²."""
-    fitted = recall(fit_vectors, result, view.arrows, view.geometry).dropna()
+    fitted = cached(fit_vectors, result, view.arrows, view.geometry).dropna()
     directions = fitted.to_numpy()[:, :-1] * np.sqrt(fitted[["r2"]].to_numpy())
     tips = np.pad(directions, [(0, 0), (0, points.shape[1] - directions.shape[1])]) * 0.8 * np.abs(points).max()
     names = [f"{shortened(name, 23)} (R² {r2:.2f})" for name, r2 in fitted["r2"].items()]
@@ -80,12 +80,12 @@ def arrows(result: Analysis, view: View, points: Floats, recall: Recall) -> Laye
     return Layer(traces, tips, tags=tags, obstacles=shafts)
 
 
-def selection(result: Analysis, view: View, points: Floats, recall: Recall) -> Layer:
+def selection(result: Analysis, view: View, points: Floats, cached: Cached) -> Layer:
     """Rings on the selected objects. A lone one is joined to its true neighbours, and a pair to each other."""
     rows = positions(result.labels, view.selection)
     true = false = rows[:0]
     if len(rows) == 1 and view.neighbours:
-        found = recall(neighbours_on_screen, result, view.selection[0], view.neighbours, view.geometry)
+        found = cached(neighbours_on_screen, result, view.selection[0], view.neighbours, view.geometry)
         true = positions(result.labels, found.true.index)
         false = positions(result.labels, found.on_map.index[~found.on_map["is_true"].fillna(True)])
 

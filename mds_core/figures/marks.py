@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
-from mds_core.figures.style import GREY, PALETTE, Recall, plain
+from mds_core.figures.style import GREY, PALETTE, Cached, plain
 from mds_core.insight.clusters import tree
 from mds_core.insight.fit import misfit
+from mds_core.support.arrays import Floats, Indices
 from mds_core.view import View
 
 MOST_DRAWN = 10_000
@@ -51,17 +51,17 @@ class Sizes:
     """For the legend."""
 
 
-def coloring(result: Analysis, view: View, recall: Recall) -> Groups | Amounts | None:
+def coloring(result: Analysis, view: View, cached: Cached) -> Groups | Amounts | None:
     if view.misfit:
-        return Amounts("Misfit", recall(misfit, result).objects["misfit"].to_numpy())
+        return Amounts("Misfit", cached(misfit, result).objects["misfit"].to_numpy())
     if view.clusters:
-        codes = recall(tree, result).cut(view.clusters)
+        codes = cached(tree, result).cut(view.clusters)
         return Groups("Cluster", codes, [str(code + 1) for code in range(codes.max() + 1)], codes.max() + 1)
     if view.color is None:
         return None
-    is_grouping = view.outline != "none" or recall(is_categorical, result, view.color)
+    is_grouping = view.outline != "none" or cached(is_categorical, result, view.color)
     found: Groups | Amounts = (
-        recall(groups, result, view.color, len(PALETTE)) if is_grouping else amounts(result, view.color)
+        cached(groups, result, view.color, len(PALETTE)) if is_grouping else amounts(result, view.color)
     )
     return found
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
 from mds_core.figures import layers, marks
 from mds_core.figures.dots import LEGEND_LETTERS, Dots
 from mds_core.figures.labels import LONGEST, Placed, place_labels, text_width
@@ -13,8 +12,8 @@ from mds_core.figures.stage import Stage
 from mds_core.figures.style import (
     GREY,
     SEQUENTIAL,
+    Cached,
     Canvas,
-    Recall,
     Spec,
     caption,
     compute,
@@ -24,8 +23,9 @@ from mds_core.figures.style import (
 )
 from mds_core.insight.orientation import axis_labels
 from mds_core.project import Project
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.wording import count
 from mds_core.view import View
-from mds_core.wording import count
 
 NARROW = 560
 # Up to this many objects, measuring the stress does not delay the map.
@@ -35,15 +35,15 @@ VEIL = "rgba(255,255,255,0.8)"
 LEADER = {"showarrow": True, "arrowhead": 0, "arrowwidth": 1, "arrowcolor": GREY, "standoff": 4}
 
 
-def map_spec(project: Project, canvas: Canvas, recall: Recall = compute) -> Spec:
+def map_spec(project: Project, canvas: Canvas, cached: Cached = compute) -> Spec:
     result, view = project.analysis, project.view
     shown = view.shown_axes(len(result.axes))
     to_screen = np.pad(view.turn(len(result.axes))[:, shown], [(0, 0), (0, int(len(shown) == 1))])
     points = result.points @ to_screen
-    color = marks.coloring(result, view, recall)
-    over = _layers(project, points, to_screen, color, recall)
+    color = marks.coloring(result, view, cached)
+    over = _layers(project, points, to_screen, color, cached)
     marked = np.concatenate([np.empty(0, np.intp), *(layer.rows for layer in over)])
-    dots = Dots.of(result, view, color, marked, recall)
+    dots = Dots.of(result, view, color, marked, cached)
 
     legend = [*dots.legend, *(name for layer in over for name in layer.legend)]
     frame = _frame(canvas, legend, isinstance(color, Amounts), is_flat=len(shown) < 3)
@@ -72,20 +72,20 @@ def axis_titles(result: Analysis, view: View) -> list[str]:
 
 
 def _layers(
-    project: Project, points: Floats, to_screen: Floats, color: Groups | Amounts | None, recall: Recall
+    project: Project, points: Floats, to_screen: Floats, color: Groups | Amounts | None, cached: Cached
 ) -> list[Layer]:
     result, view, found = project.analysis, project.view, []
     if view.outline != "none" and isinstance(color, Groups) and len(view.shown_axes(len(result.axes))) == 2:
         found.append(layers.outlines(points, color, view.outline))
     if view.arrows:
-        found.append(layers.arrows(result, view, points, recall))
+        found.append(layers.arrows(result, view, points, cached))
     if project.comparison is not None:
         found.append(layers.moves(result, project.comparison, points, to_screen))
     if project.placed is not None:
         found.append(layers.new_rows(project.placed, to_screen))
     # Last, so that selecting moves no other trace from its position.
     if view.selection:
-        found.append(layers.selection(result, view, points, recall))
+        found.append(layers.selection(result, view, points, cached))
     return found
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mds_core.arrays import Floats
 from mds_core.figures.style import Spec, axis
+from mds_core.support.arrays import Floats
 from mds_core.view import View
 
 # From in front and above, so that the first axis runs to the right as it does in 2D.

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 Spec = dict[str, Any]
-Recall = Callable[..., Any]
-"""Called as `recall(function, result, *arguments)` for each costly part, so that a caller can cache them."""
+Cached = Callable[..., Any]
+"""Called as `cached(function, result, *arguments)` for each costly part, so that a caller can cache them."""
 
 # Okabe and Ito's colours, then some of Tol's: apart for colour-blind readers, and visible on white and on black.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#AA4499", "#DDCC77", "#7766DD")
@@ -44,7 +44,7 @@ class Canvas:
 
 
 def compute(function: Callable[..., Any], result: Any, *arguments: Any) -> Any:
-    """The `Recall` of a caller who keeps nothing."""
+    """The `Cached` of a caller who keeps nothing."""
     return function(result, *arguments)
 
 

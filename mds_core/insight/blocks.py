@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
 from mds_core.insight.clusters import tree
-from mds_core.parallel import Progress, on_every_core, silent, spans
-from mds_core.solvers.b_matrix import b_matrix, corrected_squares, double_centred
+from mds_core.solvers.classical.b_matrix import b_matrix, corrected_squares, double_centred
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.parallel import Progress, on_every_core, silent, spans
 
 MOST_BLOCKS = 300
 CORNER = 50

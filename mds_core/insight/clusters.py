@@ -8,10 +8,10 @@ from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
 from scipy.spatial.distance import pdist, squareform
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
 from mds_core.errors import InputError
-from mds_core.parallel import Progress, silent
-from mds_core.solvers.landmarks import choose_landmarks, place_rows
+from mds_core.solvers.placement.landmarks import choose_landmarks, place_rows
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.parallel import Progress, silent
 
 MOST_LEAVES, LANDMARK_LEAVES = 5000, 300
 CLUSTER_NAME = "cluster of the distances"

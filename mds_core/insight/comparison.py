@@ -8,9 +8,9 @@ import pandas as pd
 import scipy
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
 from mds_core.errors import InputError
-from mds_core.wording import count, listing
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.wording import count, listing
 
 MANTEL_OBJECTS = 3000
 

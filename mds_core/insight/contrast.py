@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats
-from mds_core.dataset import positions
+from mds_core.data.dataset import positions
+from mds_core.distance.table import Table
 from mds_core.errors import InputError
-from mds_core.table import Table
+from mds_core.support.arrays import Floats
 
 MOST_CATEGORIES = 50
 
@@ -29,8 +29,8 @@ def contributions(result: Analysis, first: object, second: object) -> pd.DataFra
 
 def _terms(table: Table, rows: np.ndarray) -> Floats:
     """What each column adds to the sum from which the metric's distance is made."""
-    ruler = table.ruler
-    if ruler.metric == "mahalanobis":
+    metric = table.metric
+    if metric.name == "mahalanobis":
         # With correlated variables, a term can be negative.
         step = table.standardized[rows[0]] - table.standardized[rows[1]]
         return np.asarray(step * (table.frame_of_reference @ (step @ table.frame_of_reference)))
@@ -38,17 +38,17 @@ def _terms(table: Table, rows: np.ndarray) -> Floats:
     pair = np.where(np.isnan(pair).any(axis=0), np.nan, pair)
     if np.isnan(pair).all():
         return np.zeros(pair.shape[1])
-    if ruler.metric == "correlation":
+    if metric.name == "correlation":
         pair = pair - np.nanmean(pair, axis=1, keepdims=True)
-    if ruler.metric in ("cosine", "correlation"):
+    if metric.name in ("cosine", "correlation"):
         pair = pair / np.sqrt(np.nansum(pair**2, axis=1, keepdims=True))
     steps = np.abs(pair[0] - pair[1])
-    steps[ruler.numeric :] = np.sign(steps[ruler.numeric :])
-    match ruler.metric:
+    steps[metric.numeric :] = np.sign(steps[metric.numeric :])
+    match metric.name:
         case "euclidean" | "cosine" | "correlation":
             steps = steps**2
         case "minkowski":
-            steps = steps**ruler.power
+            steps = steps**metric.power
         case "chebyshev":
             steps = steps * (steps == np.nanmax(steps))
         case "canberra":

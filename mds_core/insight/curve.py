@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mds_core.arrays import Floats, Indices
-from mds_core.lazy import lazy
-from mds_core.solvers.disparities import TIE, rises_in
+from mds_core.solvers.stress.disparities import TIE, rises_in
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.lazy import lazy
 
 MOST_KNOTS = 4000
 GUIDE_STEPS = 2**17

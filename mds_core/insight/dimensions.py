@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats
 from mds_core.insight.refit import few_objects, refit
-from mds_core.parallel import Progress, on_every_core, silent
 from mds_core.settings import MAX_DIMENSIONS
-from mds_core.solvers.disparities import stress_of
-from mds_core.wording import count
+from mds_core.solvers.stress.disparities import stress_of
+from mds_core.support.arrays import Floats
+from mds_core.support.parallel import Progress, on_every_core, silent
+from mds_core.support.wording import count
 
 MOST_FOR_CLASSICAL = 1000
 MOST_FOR_STRESS = 250

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy.spatial.distance import cdist, squareform
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Flags, Floats, Indices
 from mds_core.insight.curve import curve_through
-from mds_core.parallel import Progress, on_every_core, silent, spans
-from mds_core.solvers.disparities import disparities, known_pairs, sammon_weights
+from mds_core.solvers.stress.disparities import disparities, known_pairs, sammon_weights
+from mds_core.support.arrays import Flags, Floats, Indices
+from mds_core.support.parallel import Progress, on_every_core, silent, spans
 
 FORMULA = "Stress-1 = √(Σ(d − d̂)² / Σd²)"
 # Above this many objects, the Shepard diagram, the heatmap and the fitted curve come from a sample of them.

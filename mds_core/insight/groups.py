@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
-from mds_core.dataset import join_by_label
+from mds_core.data.dataset import join_by_label
 from mds_core.errors import InputError
 from mds_core.insight.clusters import CLUSTER_NAME
-from mds_core.parallel import Progress, on_every_core, silent, spans
-from mds_core.wording import count, listing
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.parallel import Progress, on_every_core, silent, spans
+from mds_core.support.wording import count, listing
 
 MOST_OBJECTS, SAMPLED_OBJECTS = 5000, 3000
 MAX_PERMUTATIONS = 99_999

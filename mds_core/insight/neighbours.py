@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
-from mds_core.dataset import positions
+from mds_core.data.dataset import positions
 from mds_core.errors import InputError
-from mds_core.parallel import Progress, silent
-from mds_core.solvers.disparities import TIE
+from mds_core.solvers.stress.disparities import TIE
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.parallel import Progress, silent
 
 MOST_OBJECTS = 2000
 # Coordinates carry more rounding than given distances do.

@@ -5,16 +5,16 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from mds_core import distances
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
-from mds_core.dataset import Dataset
+from mds_core.data.dataset import Dataset
+from mds_core.distance import pairwise
 from mds_core.errors import InputError
-from mds_core.parallel import Progress, silent
 from mds_core.reading import read_annotations
 from mds_core.reading.names import made_unique
-from mds_core.solvers.landmarks import place_rows, placer
-from mds_core.wording import listing
+from mds_core.solvers.placement.landmarks import place_rows, placer
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.parallel import Progress, silent
+from mds_core.support.wording import listing
 
 
 def place(result: Analysis, rows: pd.DataFrame | Dataset, progress: Progress = silent) -> pd.DataFrame:
@@ -48,7 +48,7 @@ def _measurer(result: Analysis, new: Floats, anchors: Indices) -> Callable[[slic
     table = result.space.table
     if table is None:
         return lambda block: new[block][:, anchors]
-    return distances.to_anchors(table.ruler, new, table.values[anchors])
+    return pairwise.to_anchors(table.metric, new, table.values[anchors])
 
 
 def _to_objects(result: Analysis, frame: pd.DataFrame) -> Floats:

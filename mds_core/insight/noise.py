@@ -6,14 +6,14 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats
+from mds_core.distance.space import Space
+from mds_core.distance.table import Table
 from mds_core.insight.refit import few_objects, refit
-from mds_core.parallel import Progress, on_every_core, silent
-from mds_core.solvers.disparities import TIE, stress_of
-from mds_core.solvers.gaps import linked_sets
-from mds_core.space import Space
-from mds_core.table import Table
-from mds_core.wording import count
+from mds_core.solvers.stress.disparities import TIE, stress_of
+from mds_core.solvers.stress.gaps import linked_sets
+from mds_core.support.arrays import Floats
+from mds_core.support.parallel import Progress, on_every_core, silent
+from mds_core.support.wording import count
 
 # The data must beat every shuffle, which noise does one time in 50.
 SHUFFLES = 49
@@ -132,7 +132,7 @@ def _of_shuffled_table(space: Space, table: Table, rng: np.random.Generator) -> 
         values = table.scale(_shuffled_columns(space.dataset.frame[table.columns].to_numpy(dtype=float), rng))
     else:
         values = _shuffled_columns(table.values, rng)
-    return table.ruler(values, values)
+    return table.metric(values, values)
 
 
 def _shuffled_columns(values: Floats, rng: np.random.Generator) -> Floats:

@@ -7,13 +7,13 @@ import pandas as pd
 import scipy
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats, Indices
-from mds_core.dataset import positions
+from mds_core.data.dataset import positions
 from mds_core.errors import InputError
 from mds_core.insight.comparison import common_rows
 from mds_core.insight.neighbours import Neighbours, neighbours_of
 from mds_core.insight.vectors import fit_vectors
 from mds_core.solvers.solution import Solution
+from mds_core.support.arrays import Floats, Indices
 from mds_core.view import View
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 from scipy.special import fdtri
 
-from mds_core.arrays import Floats, Indices
+from mds_core.support.arrays import Floats, Indices
 
 # Three points would give an ellipse many times the size of the map.
 FEWEST = {"hull": 3, "ellipse": 4}

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats
-from mds_core.parallel import Progress
-from mds_core.solvers.classical import classical
-from mds_core.space import Space
+from mds_core.distance.space import Space
+from mds_core.solvers.classical.scaling import classical
+from mds_core.support.arrays import Floats
+from mds_core.support.parallel import Progress
 
 
 def few_objects(result: Analysis, most: int) -> Space:
@@ -36,7 +36,7 @@ def refit(result: Analysis, distances: Floats, dimensions: int, starts: int, pro
     settings = result.settings
     if settings.method == "classical":
         return classical(distances, dimensions, settings.correction, tolerance=1e-6).points
-    from mds_core.solvers.stress import fit_stress  # Only stress fits pay for importing numba.
+    from mds_core.solvers.stress.fit import fit_stress  # Only stress fits pay for importing numba.
 
     return fit_stress(
         distances,

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mds_core.arrays import Floats, Indices
-from mds_core.compiling import for_kernels, kernel
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.compiling import for_kernels, kernel
 
 
 def sum_within(distances: Floats, shuffles: Indices, sizes: Indices) -> Floats:

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.arrays import Floats
-from mds_core.dataset import join_by_label
+from mds_core.data.dataset import join_by_label
 from mds_core.errors import InputError
+from mds_core.support.arrays import Floats
+from mds_core.support.wording import listing
 from mds_core.view import View
-from mds_core.wording import listing
 
 Variables = pd.DataFrame | Sequence[str] | None
 """A frame, joined by label; names of the dataset's columns; or `None` for all its numeric ones."""

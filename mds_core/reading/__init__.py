@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mds_core.dataset import Dataset
-from mds_core.read_options import ReadOptions
-from mds_core.reading import frames, layout, sources
+from mds_core.data.dataset import Dataset
+from mds_core.data.read_options import ReadOptions
+from mds_core.reading import frames, layout
+from mds_core.reading.formats import sources
 from mds_core.reading.grid import column_letters
 
 __all__ = ["Peek", "peek", "read", "read_annotations"]

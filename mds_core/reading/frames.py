@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mds_core.arrays import Floats
-from mds_core.dataset import Dataset, Role, Source
+from mds_core.data.dataset import Dataset, Role, Source
+from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError
-from mds_core.parallel import on_every_core, spans
-from mds_core.read_options import ReadOptions
 from mds_core.reading import sizes
-from mds_core.reading.matrix import Square, looks_like_matrix, matrix_dataset, placed
+from mds_core.reading.layouts.matrix import Square, looks_like_matrix, matrix_dataset, placed
+from mds_core.reading.layouts.pair_values import pair_square
 from mds_core.reading.names import made_unique, match_columns
-from mds_core.reading.pair_values import pair_square
-from mds_core.wording import count, listing
+from mds_core.support.arrays import Floats
+from mds_core.support.parallel import on_every_core, spans
+from mds_core.support.wording import count, listing
 
 BLOCK = 2**18
 """Cells that one thread takes at a time."""

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mds_core.arrays import Flags, Floats, Indices
-from mds_core.lazy import lazy
-from mds_core.read_options import Kind
+from mds_core.data.read_options import Kind
 from mds_core.reading import numerals, sizes
 from mds_core.reading.numerals import NUMBER, TEXT, Forms, Texts
+from mds_core.support.arrays import Flags, Floats, Indices
+from mds_core.support.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)

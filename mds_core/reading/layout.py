@@ -6,18 +6,19 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from mds_core.dataset import Dataset, Source
+from mds_core.data.dataset import Dataset, Source
+from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError
-from mds_core.read_options import ReadOptions
-from mds_core.reading import exports, labels, sizes
-from mds_core.reading.block import Block, find_block
-from mds_core.reading.decimals import with_true_values
+from mds_core.reading import sizes
 from mds_core.reading.grid import Sheet
-from mds_core.reading.long_table import long_table_in
-from mds_core.reading.pairs import pair_list_in
-from mds_core.reading.squares import matrix_in
-from mds_core.reading.table import table_dataset, typed_frame
-from mds_core.wording import count
+from mds_core.reading.layouts.long import long_table_in
+from mds_core.reading.layouts.pairs import pair_list_in
+from mds_core.reading.layouts.squares import matrix_in
+from mds_core.reading.layouts.table import table_dataset, typed_frame
+from mds_core.reading.structure import exports, labels
+from mds_core.reading.structure.block import Block, find_block
+from mds_core.reading.structure.decimals import with_true_values
+from mds_core.support.wording import count
 
 
 def sheet_dataset(sheet: Sheet, options: ReadOptions) -> Dataset:

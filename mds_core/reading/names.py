@@ -11,9 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mds_core.arrays import Indices
 from mds_core.reading.numerals import Texts, surely_differ
-from mds_core.wording import listing
+from mds_core.support.arrays import Indices
+from mds_core.support.wording import listing
 
 
 def made_unique(names: "pd.Index[Any]", what: str, notes: list[str]) -> "pd.Index[Any]":

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mds_core.arrays import Flags, Floats
-from mds_core.parallel import on_every_core, spans
+from mds_core.support.arrays import Flags, Floats
+from mds_core.support.parallel import on_every_core, spans
 
 Forms = NDArray[np.uint8]
 Texts = Any

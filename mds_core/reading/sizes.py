@@ -1,6 +1,6 @@
 """Refusals of input that is too small to map or past a limit."""
 
-from mds_core import limits
+from mds_core.data import limits
 from mds_core.errors import InputError
 
 MARGIN = 200

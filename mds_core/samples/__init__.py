@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mds_core.dataset import Dataset
+from mds_core.data.dataset import Dataset
 from mds_core.errors import InputError
 from mds_core.reading import read
+from mds_core.support.wording import listing
 from mds_core.view import View
-from mds_core.wording import listing
 
 
 @dataclass(frozen=True)

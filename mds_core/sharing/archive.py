@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from mds_core.arrays import Floats
+from mds_core.data.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
 from mds_core.errors import InputError
-from mds_core.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
+from mds_core.support.arrays import Floats
 
 MANIFEST, NUMBERS, TEXT = "project.json", "numbers", "text"
 # Room for the largest table or matrix, with its labels, coordinates and a comparison.

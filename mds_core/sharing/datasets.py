@@ -5,10 +5,10 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from mds_core.dataset import Dataset
+from mds_core.data.dataset import Dataset
+from mds_core.data.limits import MAX_MATRIX_OBJECTS, MAX_ROWS
+from mds_core.data.read_options import Kind
 from mds_core.errors import InputError
-from mds_core.limits import MAX_MATRIX_OBJECTS, MAX_ROWS
-from mds_core.read_options import Kind
 from mds_core.sharing.archive import Reader, Writer
 
 

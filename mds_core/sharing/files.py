@@ -11,16 +11,16 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis, axis_names
-from mds_core.arrays import Floats
+from mds_core.distance.space import measure
 from mds_core.errors import InputError
 from mds_core.insight.comparison import Comparison
-from mds_core.parallel import Progress, silent
 from mds_core.project import Project, as_project
 from mds_core.settings import MAX_DIMENSIONS, Settings
 from mds_core.sharing import datasets
 from mds_core.sharing.archive import MOST_BYTES, Reader, Writer
 from mds_core.solvers.solution import Solution
-from mds_core.space import measure
+from mds_core.support.arrays import Floats
+from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
 VERSION = 1

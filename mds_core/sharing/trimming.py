@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from mds_core.analysis import Analysis
-from mds_core.dataset import Dataset, among
+from mds_core.data.dataset import Dataset, among
 from mds_core.project import Project
-from mds_core.wording import count, listing
+from mds_core.support.wording import count, listing
 
 
 def trim(project: Project, also: Collection[str] = ()) -> Project:

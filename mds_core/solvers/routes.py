@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from mds_core.distance.space import Space
 from mds_core.errors import InputError
-from mds_core.parallel import Progress
 from mds_core.settings import Settings
-from mds_core.solvers.classical import classical, classical_from_points
-from mds_core.solvers.landmarks import LANDMARKS, choose_landmarks, place_rows, placer
+from mds_core.solvers.classical.scaling import classical, classical_from_points
+from mds_core.solvers.placement.landmarks import LANDMARKS, choose_landmarks, place_rows, placer
 from mds_core.solvers.solution import Solution, fix_signs, principal_axes
-from mds_core.space import Space
-from mds_core.wording import count, listing
+from mds_core.support.parallel import Progress
+from mds_core.support.wording import count, listing
 
 
 def fit(space: Space, settings: Settings, progress: Progress) -> Solution:
@@ -25,7 +25,7 @@ def fit(space: Space, settings: Settings, progress: Progress) -> Solution:
     elif settings.method == "classical":
         solution = classical(space.matrix(), settings.dimensions, settings.correction, progress=progress)
     else:
-        from mds_core.solvers.stress import fit_stress  # Only stress fits pay for importing numba.
+        from mds_core.solvers.stress.fit import fit_stress  # Only stress fits pay for importing numba.
 
         solution = fit_stress(
             space.matrix(progress),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mds_core.arrays import Floats, Indices
+from mds_core.support.arrays import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)

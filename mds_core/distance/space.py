@@ -1,0 +1,159 @@
+"""The objects and the distances between them: all that a solver or an insight needs to know of the data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mds_core.data.dataset import Dataset
+from mds_core.data.limits import MAX_MATRIX_OBJECTS
+from mds_core.distance import pairwise
+from mds_core.distance.table import Table, prepare, require_two
+from mds_core.errors import InputError
+from mds_core.settings import CONVERSIONS, METRICS, Settings, host_exact_limit
+from mds_core.support.arrays import Floats, Indices, read_only
+from mds_core.support.lazy import lazy
+from mds_core.support.parallel import Progress, silent
+from mds_core.support.wording import count, listing
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    dataset: Dataset
+    """The mapped objects: those given, less any rows that were left out."""
+    settings: Settings
+    """The settings of the distances, with defaults filled in and `None` for those that do not apply."""
+    table: Table | None
+    held: Floats | None
+    """The square matrix, unless the table is too long for it or is complete and Euclidean."""
+    omissions: tuple[str, ...] = ()
+    """Notes that name what was left out, and so are never shared."""
+    spectra: dict[Any, Any] = field(default_factory=dict, repr=False)
+    """Where analyses keep the eigenvalues of B, which do not depend on their dimensions."""
+
+    def __len__(self) -> int:
+        return len(self.dataset.labels)
+
+    @property
+    def labels(self) -> "pd.Index[Any]":
+        return self.dataset.labels
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if conversion := self.settings.conversion:
+            return (*self.omissions, f"Similarities were turned into distances by {CONVERSIONS[conversion].formula}.")
+        return (*self.omissions, *(self.table.notes if self.table else ()))
+
+    @property
+    def exact_limit(self) -> int:
+        return self.settings.exact_limit or host_exact_limit()
+
+    @property
+    def points(self) -> Floats | None:
+        """Coordinates whose Euclidean distances are the given ones, where the table itself holds such."""
+        table = self.table
+        is_euclidean = table and table.complete and table.metric.name in ("euclidean", "mahalanobis")
+        return table.values if table and is_euclidean else None
+
+    @lazy
+    def missing_pair(self) -> tuple[int, int] | None:
+        """The positions of one pair whose distance is unknown, if there is any."""
+        if self.table.complete if self.table else self.dataset.has_every_pair:
+            return None
+        if self.table is None or self.held is not None:
+            return pairwise.missing_pair(self.matrix())
+        # A few metrics can fail on shared columns too, which only a sample can show here.
+        rows = self.sample(1000)
+        sampled = pairwise.missing_pair(self.take(rows).matrix())
+        return (rows[sampled[0]], rows[sampled[1]]) if sampled else pairwise.disjoint_pair(self.table.values)
+
+    @property
+    def has_missing_pairs(self) -> bool:
+        return self.missing_pair is not None
+
+    def require_every_pair(self, needy: str) -> None:
+        if self.missing_pair is not None:
+            first, second = self.labels[list(self.missing_pair)]
+            raise InputError(
+                f"{needy} needs every pair, but the distance from '{first}' to '{second}' is unknown. "
+                "The methods 'ratio', 'interval' and 'ordinal' do without."
+            )
+
+    @property
+    def nbytes(self) -> int:
+        arrays = [self.held] if self.table is None else [self.held, self.table.standardized, self.table.values]
+        return sum({id(array): array.nbytes for array in arrays if array is not None}.values())
+
+    def between(self, rows: Indices | slice, others: Indices | slice = slice(None)) -> Floats:
+        """The distances from some objects to others, by position; NaN for a missing pair."""
+        if self.held is not None:
+            both_listed = not isinstance(rows, slice) and not isinstance(others, slice)
+            return self.held[np.ix_(rows, others)] if both_listed else self.held[rows, others].copy()  # type: ignore[arg-type]
+        assert self.table is not None
+        return pairwise.between(self.table.metric, self.table.values[rows], self.table.values[others])
+
+    def to_anchors(self, anchors: Indices) -> Callable[[slice], Floats]:
+        """From a block of the objects to its distances, for a job that will take every block."""
+        if self.table is None or self.held is not None:
+            return lambda block: self.between(block, anchors)
+        return pairwise.to_anchors(self.table.metric, self.table.values, self.table.values[anchors])
+
+    def matrix(self, progress: Progress = silent) -> Floats:
+        """All the distances, read-only. Where they are not held, they are computed anew and not kept."""
+        if self.held is not None:
+            return self.held
+        assert self.table is not None
+        if len(self) > self.exact_limit:
+            raise InputError(
+                f"A full matrix of {len(self):,} objects would take {len(self) ** 2 * 8 / 1e9:,.1f} GB; "
+                f"the limit is {self.exact_limit:,} objects. Use fewer rows."
+            )
+        return read_only(pairwise.pairwise(self.table.metric, self.table.values, progress))
+
+    def sample(self, size: int, seed: int = 0) -> Indices:
+        """The positions, in order, of at most `size` objects (and no more than the exact limit), drawn at random."""
+        size = min(size, len(self), self.exact_limit)
+        return np.sort(np.random.default_rng(seed).choice(len(self), size, replace=False))
+
+    def take(self, rows: Indices) -> "Space":
+        """Some of the objects, at the same distances from each other."""
+        if len(rows) == len(self) and (rows == np.arange(len(rows))).all():
+            return self
+        held = None if self.held is None else read_only(self.between(rows, rows))
+        return Space(self.dataset.take(rows), self.settings, self.table and self.table.take(rows), held)
+
+
+def measure(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Space:
+    """Standardize and measure. Settings that do not apply to this kind of data are passed over."""
+    excluded = dataset.excluded
+    notes = [f"{count(len(excluded), 'object')} excluded: {listing(excluded)}."] if excluded else []
+    dataset = dataset.included()
+    require_two(dataset, *notes)
+    resolved = Settings(exact_limit=min(settings.exact_limit or MAX_MATRIX_OBJECTS, host_exact_limit()))
+    if dataset.kind == "table":
+        metric = settings.metric or default_metric(dataset)
+        resolved = replace(
+            resolved,
+            metric=metric,
+            standardize=settings.standardize or METRICS[metric].standardizations[0],
+            power=settings.power if metric == "minkowski" else resolved.power,
+            gaps=settings.gaps,
+        )
+        mapped, table, left_out = prepare(dataset, resolved)
+        space = Space(mapped, resolved, table, None, (*notes, *left_out))
+        is_worth_holding = space.points is None and len(space) <= space.exact_limit
+        return replace(space, held=space.matrix(progress)) if is_worth_holding else space
+
+    # A symmetric matrix is its own transpose, so either memory order gives rows without a copy.
+    values = dataset.frame.to_numpy(dtype=float)
+    values = np.ascontiguousarray(values.T if values.flags.f_contiguous else values)
+    if dataset.kind == "dissimilarity":
+        return Space(dataset, resolved, None, read_only(values), tuple(notes))
+    values, conversion = pairwise.from_similarities(values, settings.conversion)
+    return Space(dataset, replace(resolved, conversion=conversion), None, read_only(values), tuple(notes))
+
+
+def default_metric(dataset: Dataset) -> str:
+    return "euclidean" if dataset.numeric_variables else "gower"

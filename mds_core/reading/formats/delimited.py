@@ -1,0 +1,109 @@
+"""Text whose cells are parted by a delimiter."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from mds_core.errors import InputError
+from mds_core.reading.grid import Sheet, grid_of, padded
+from mds_core.reading.numerals import Texts, flags
+from mds_core.reading.sizes import MARGIN
+from mds_core.support.arrays import Indices
+
+WIDE = 12_000
+"""Arrow spends kilobytes on each column. Past this many, the standard library is the faster."""
+
+
+def delimited_sheet(data: bytes, delimiter: str, sample: list[str]) -> Sheet:
+    if delimiter != "\t" and any(f'{delimiter} "' in line for line in sample):
+        # Arrow does not see a quote that follows a space.
+        data = re.sub(rb'("(?:[^"]|"")*")|(%b) +(?=")' % re.escape(delimiter.encode()), rb"\1\2", data)
+    try:
+        widths = Counter(len(next(csv.reader([line], delimiter=delimiter))) for line in sample)
+        width = widths.most_common(1)[0][0] if widths else 1
+        store, lengths = _cells(data, delimiter, width, looks_even=len(widths) == 1)
+    except (csv.Error, pa.ArrowInvalid) as error:
+        raise InputError(f"The text cannot be split into cells. Is a quotation mark left open? ({error})") from error
+    if b'"' in data and len(lengths) < data.count(b"\n"):
+        _refuse_open_quote(data, store, delimiter, len(lengths))
+    return Sheet(grid_of(store, np.arange(1, len(lengths) + 1)), delimiter=delimiter, lengths=lengths)
+
+
+def _cells(data: bytes, delimiter: str, width: int, looks_even: bool) -> tuple[Texts, Indices]:
+    """Arrow reads the rows of the usual width. It hands back titles, footnotes and the rows of a triangle, but can
+    number them only on one thread, so a large file that looks even is first tried on all."""
+    odd: dict[int, str] = {}
+
+    def set_aside(row: Any) -> str:
+        text = row.text
+        if row.actual_columns > width + MARGIN:
+            # A comment's commas, or a run of empty cells, must not widen every other row past the limit on cells.
+            text = text.partition(delimiter)[0] if text.startswith("#") else text.rstrip(delimiter) or delimiter
+        odd[row.number - 1] = text
+        return "skip"
+
+    def parsed(handler: Callable[[Any], str] | None) -> Any:
+        names = [str(column) for column in range(width)]
+        # Each block makes an array for every column, so it must hold many rows.
+        block_size = min(2**20 + width * 2**13, 2**28)
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=handler is None, block_size=block_size),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter,
+                newlines_in_values=b'"' in data,
+                ignore_empty_lines=False,
+                invalid_row_handler=handler,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+
+    if width > WIDE:
+        cells, counts = _split(csv.reader(io.StringIO(data.decode()), delimiter=delimiter))
+        lengths = np.array(counts)
+        return padded(pa.concat_arrays(cells), np.cumsum(lengths) - lengths, np.ones_like(lengths), lengths), lengths
+    try:
+        table = parsed(None if looks_even and len(data) > 2**22 else set_aside)
+    except pa.ArrowInvalid:
+        table = parsed(set_aside)
+    parts = [chunk for column in table.columns for chunk in column.chunks] or [pa.array([], pa.string())]
+    lengths = np.full(len(table) + len(odd), width)
+    if not odd:
+        return pa.concat_arrays(parts), lengths
+    rows = np.array(list(odd))
+    odd_cells, lengths[rows] = _split(csv.reader(odd.values(), delimiter=delimiter))
+    starts, steps = np.empty_like(lengths), np.full_like(lengths, len(table))
+    starts[np.delete(np.arange(len(lengths)), rows)] = np.arange(len(table))
+    starts[rows], steps[rows] = len(table) * width + np.cumsum(lengths[rows]) - lengths[rows], 1
+    return padded(pa.concat_arrays([*parts, *odd_cells]), starts, steps, lengths), lengths
+
+
+def _split(rows: Iterable[list[str]]) -> tuple[list[Texts], list[int]]:
+    """The cells of all the rows, in batches so that few are Python objects at once, and the count on each."""
+    batches, lengths = [], []
+    cells: list[str] = []
+    for row in rows:
+        lengths.append(len(row))
+        cells += row
+        if len(cells) > 2**16:
+            batches.append(pa.array(cells, pa.string()))
+            cells = []
+    return [*batches, pa.array(cells, pa.string())], lengths
+
+
+def _refuse_open_quote(data: bytes, store: Texts, delimiter: str, height: int) -> None:
+    """A stray quotation mark swallows the rows after it into one cell."""
+    swallowed = flags(pc.and_(pc.match_substring(store, "\n"), pc.match_substring(store, delimiter)))
+    if data.count(b'"') % 2 and swallowed.any():
+        row = int((np.flatnonzero(swallowed) % height).min()) + 1
+        raise InputError(
+            f"A quotation mark in row {row} is never closed, so the rows after it run together. Remove it."
+        )

@@ -1,0 +1,131 @@
+"""Text files: their encoding and their delimiter."""
+
+import re
+from dataclasses import replace
+
+from mds_core.data.read_options import ReadOptions
+from mds_core.errors import InputError
+from mds_core.reading.formats import aligned, oversize
+from mds_core.reading.formats.delimited import delimited_sheet
+from mds_core.reading.grid import Sheet
+
+FORMATS = "Save the data as CSV, xlsx, xls, ods or Parquet."
+SAMPLE_LINES, SAMPLE_WIDTH = 30, 300
+_NUMBER_IN_CELL = re.compile(
+    r"(?<![^;|])[^,;|]{0,20}\d(,\d+)+[^,;|]{0,6}(?=[;|])|(?<=[;|])[^,;|]{0,20}\d,\d+[^,;|]{0,6}$"
+)
+_NUMBER_IN_SPACES = re.compile(r"(?<!\S)[-(]?[\d.]+,[\d.]+\)?(?!\S)")
+_SPACED_NUMBERS = re.compile(r"\d\.\d+ +-?\d|\d  +-?\d")
+_QUOTED_CELL = re.compile(rb'(?<![^,;|\s])(?:"[^"]*")+(?![^,;|\s])')
+_OTHER_FORMATS = {
+    "HTML or XML": re.compile(rb"(?i)\s*<(\?xml|!doctype|html|table|head|meta|body|svg)\b"),
+    "JSON": re.compile(rb'\s*(\[\s*)?(\{\s*"|\[\s*\[)'),
+    "RTF": re.compile(rb"\{\\rtf"),
+}
+
+
+def text_sheet(content: bytes | str, options: ReadOptions) -> Sheet:
+    data, encoding = _as_utf8(content, options.encoding)
+    for name, start in _OTHER_FORMATS.items():
+        if start.match(data):
+            raise InputError(f"The file is {name}, not a spreadsheet. {FORMATS}")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = _without_blank_end(data)
+    if not data:
+        raise InputError("The file is empty.")
+    delimiter = options.delimiter
+    if declared := re.match(rb'(?i)"?sep=([ -~\t])"?[,;\t]*\n', data):
+        delimiter, data = delimiter or declared[1].decode(), data[declared.end() - 1 :]
+    if delimiter in (None, " ") and (sheet := aligned.phylip_sheet(data)):
+        return replace(sheet, encoding=encoding)
+    data = aligned.without_r_indices(data)
+    sample = _sample(data)
+    delimiter = delimiter or _delimiter(sample)
+    if delimiter == "\t" and _tabs_only_align(sample):
+        data, sample = re.sub(rb"(?<=[^\t\n])\t\t+", b"\t", data), [re.sub(r"\t+", "\t", line) for line in sample]
+        data = re.sub(rb"(?m)^\t+", b"\t", data)
+
+    def split(part: bytes) -> Sheet:
+        return aligned.aligned_sheet(part) if delimiter == " " else delimited_sheet(part, delimiter, sample)
+
+    oversize.check_text(data, delimiter, split, options)
+    return replace(split(data), encoding=encoding)
+
+
+def _as_utf8(content: bytes | str, encoding: str | None) -> tuple[bytes, str | None]:
+    if isinstance(content, str):
+        return content.removeprefix("\ufeff").encode(errors="replace"), None
+    if encoding is None:
+        import chardet
+
+        found = chardet.detect(content, max_bytes=len(content), compat_names=False)
+        if (encoding := found["encoding"]) is None:
+            what = found["mime_type"] if found["mime_type"] != "application/octet-stream" else "binary data"
+            raise InputError(f"The file is not a spreadsheet or a text table: it holds {what}. {FORMATS}")
+        if encoding == "ascii":
+            # It is UTF-8 already. That name is reported for reuse, as it still fits when the file gains an accent.
+            return content, "utf-8"
+    try:
+        text = content.decode(encoding)
+    except UnicodeError as error:
+        raise InputError(f"The file is not {encoding} text ({error}). Choose another encoding.") from error
+    return text.removeprefix("\ufeff").encode(errors="replace"), encoding
+
+
+def _without_blank_end(data: bytes) -> bytes:
+    """Excel may save a million rows of bare delimiters."""
+    blank = b" \t\n,;\x1a\0"
+    tail = data[-4096:].rstrip(blank)
+    last = len(data) - len(data[-4096:]) + len(tail) if tail else len(data.rstrip(blank))
+    end = data.find(b"\n", last)
+    return b"" if not last else data if end in (-1, len(data) - 1) else data[:end]
+
+
+def _sample(data: bytes) -> list[str]:
+    """Whole rows from near the top, without comments."""
+    lines = data[: 2**21].split(b"\n", 300)[:300]
+    if any(line.count(b'"') % 2 for line in lines):
+        lines = _QUOTED_CELL.sub(lambda cell: cell[0].replace(b"\n", b" "), b"\n".join(lines)).split(b"\n")
+    lines = [line for line in lines if line.strip()]
+    return [line.decode(errors="ignore") for line in [line for line in lines if line[:1] != b"#"] or lines]
+
+
+def _tabs_only_align(sample: list[str]) -> bool:
+    """People type two tabs after a short label. Then the rows have equally many values, but not equally many cells."""
+    rows = [line.split("\t") for line in sample if "\t" in line][1:]
+    if len({len(row) for row in rows}) < 2 or len({len(row) - row.count("") for row in rows}) > 1:
+        return False
+    return all(row[0] and row[-1] for row in rows)
+
+
+def _delimiter(sample: list[str]) -> str:
+    """The sniffer alone takes decimal commas and the punctuation of titles for delimiters, so it is not shown them."""
+    lines = _skeleton(sample)
+    data = [line for line in lines if "0" in line]
+    data = (data if len(data) > len(lines) / 2 else lines)[-SAMPLE_LINES:]
+    marks = [mark for mark in "\t;|," if sum(mark in line for line in data) >= max(1, len(data) / 2)]
+    if len(marks) < 2:
+        return marks[0] if marks else " "
+    import clevercsv
+
+    shown = [line for line in lines if any(mark in line for mark in marks)][:SAMPLE_LINES]
+    dialect = clevercsv.Sniffer().sniff("\n".join(shown), delimiters=marks)
+    return str((dialect and dialect.delimiter) or marks[0])
+
+
+def _skeleton(sample: list[str]) -> list[str]:
+    """The lines without the punctuation that belongs to a cell: in quotes, numbers, `Smith, J` and Eurostat's keys."""
+    lines = [re.sub(r'"[^"]*("|$)', "q", line[:SAMPLE_WIDTH]).replace("\0", "") for line in sample]
+    headers = [line for line in lines if not re.search(r"\d", line)][-1:]
+    has_plain_header = bool(headers) and not any("," in line for line in lines[:10] if not re.search(r"\d", line))
+    for row, line in enumerate(lines):
+        if "\t" in line:
+            line = line.replace("\t", " ") if _SPACED_NUMBERS.search(line) else re.sub("[,;|]", "", line)
+        if re.match(r"[^,;|]+, [^\W\d][^,;|]*[;|][-\d]", line):
+            line = line.replace(",", "", 1)
+        line = _NUMBER_IN_CELL.sub("0", line)
+        if len(_NUMBER_IN_SPACES.findall(line)) >= 2 - (has_plain_header and line.count(" ") > 1):
+            line = _NUMBER_IN_SPACES.sub("0", line)
+        lines[row] = re.sub(r"\d+", "0", line)
+    return lines

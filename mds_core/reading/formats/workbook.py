@@ -1,0 +1,109 @@
+"""Excel and OpenDocument workbooks, parsed by a child process."""
+
+import contextlib
+import importlib.util
+import io
+import json
+import re
+import subprocess
+import sys
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from mds_core.data import limits
+from mds_core.errors import InputError
+from mds_core.reading import sizes
+from mds_core.reading.grid import Sheet, grid_of
+from mds_core.support.wording import listing
+
+CHILD = Path(__file__).with_name("workbook_child.py")
+
+
+def workbook_sheet(content: bytes, wanted: str | None) -> Sheet:
+    reply, arrays = _parsed(content, wanted)
+    if "error" in reply:
+        raise _refusal(reply, content, wanted)
+    height, width, left = reply["height"], reply["width"], reply["left"]
+    sizes.check_grid(height, left + width)
+    saved = np.full((left + width) * height, np.nan)
+    saved[left * height :] = np.frombuffer(arrays, dtype=np.float64, offset=8 * height)
+    where = np.full(len(saved), -1, dtype=np.int32)
+    texts: list[str | None] = []
+    for row, column, cells in reply["texts"]:
+        where[(left + column) * height + row :][: len(cells)] = len(texts) + np.arange(len(cells))
+        texts += cells
+    sizes.check_unpacked(sum(map(len, filter(None, texts))))
+    store = pa.array(texts, pa.string()).take(pa.array(where, mask=where < 0))
+    note = f"Sheet '{reply['name']}' was read. The workbook also has {listing(reply['others'], 8)}."
+    return Sheet(
+        grid_of(store, np.frombuffer(arrays, dtype=np.int64, count=height).astype(np.intp), saved),
+        name=reply["name"],
+        sheets=tuple(reply["sheets"]),
+        notes=(note,) if reply["others"] else (),
+    )
+
+
+def _parsed(content: bytes, wanted: str | None) -> tuple[dict[str, Any], memoryview]:
+    library = importlib.util.find_spec("python_calamine")
+    assert library and library.origin
+    request = {
+        "library": str(Path(library.origin).parent.parent),
+        "memory": min(limits.WORKBOOK_MEMORY_BYTES + 100 * len(content), limits.MAX_WORKBOOK_MEMORY_BYTES),
+        "cells": limits.MAX_CELLS + limits.MAX_ROWS,
+        "sheet": wanted,
+    }
+    try:
+        done = subprocess.run(
+            [sys.executable, "-I", "-S", str(CHILD), json.dumps(request)],
+            input=content,
+            capture_output=True,
+            timeout=limits.MAX_WORKBOOK_SECONDS,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            check=False,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise InputError(
+            f"The workbook was still not read after {limits.MAX_WORKBOOK_SECONDS} seconds. Save the sheet as CSV."
+        ) from error
+    if done.returncode == 0:
+        end = done.stdout.index(b"\n")
+        return json.loads(done.stdout[:end]), memoryview(done.stdout)[end + 1 :]
+    is_memory = re.search(rb"memory allocation|MemoryError|capacity overflow", done.stderr)
+    return {"error": "memory" if is_memory else "damaged", "detail": "the parser gave up"}, memoryview(b"")
+
+
+def _farthest_cell(content: bytes) -> str:
+    """By the ranges that an xlsx file declares at the top of its sheets."""
+    cells: list[tuple[bytes, bytes]] = []
+    with contextlib.suppress(zipfile.BadZipFile, zlib.error, OSError, RuntimeError, EOFError, ValueError):
+        book = zipfile.ZipFile(io.BytesIO(content))
+        for name in [name for name in book.namelist() if name.startswith("xl/worksheets/")][:100]:
+            cells += re.findall(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,8})"', book.open(name).read(4096))
+    return b"".join(max(cells, key=lambda cell: int(cell[0], 36) * int(cell[1]), default=())).decode()
+
+
+def _refusal(reply: dict[str, Any], content: bytes, wanted: str | None) -> InputError:
+    match reply["error"]:
+        case "password":
+            return InputError("The workbook is protected by a password. Save a copy without one.")
+        case "sheet" if reply["sheets"]:
+            return InputError(f"There is no sheet '{wanted}'. The sheets are {listing(reply['sheets'], 20)}.")
+        case "sheet":
+            return InputError("The workbook has no sheet of cells.")
+        case "memory":
+            far = f"cell {cell}" if (cell := _farthest_cell(content)) else "a far cell"
+            return InputError(
+                f"A sheet reaches to {far}, which takes the workbook past its limit on memory. If that cell is a "
+                "stray one, delete its row and column (Ctrl+End finds it). Otherwise save the sheet as CSV."
+            )
+        case "size":
+            sizes.check_table(reply["rows"], reply["columns"])
+    return InputError(
+        f"The file is not a spreadsheet, or is a damaged one ({reply.get('detail')}). If it is a zip archive, unpack "
+        "it first. Otherwise save the data again as xlsx or CSV."
+    )

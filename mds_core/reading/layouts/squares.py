@@ -1,0 +1,202 @@
+"""Finds a matrix or a triangle in a block."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from mds_core.data.dataset import Dataset
+from mds_core.data.read_options import ReadOptions
+from mds_core.reading import sizes, vocabulary
+from mds_core.reading.layouts import matrix
+from mds_core.reading.layouts.matrix import Square
+from mds_core.reading.layouts.table import typed_frame
+from mds_core.reading.names import Match, match_columns
+from mds_core.reading.structure import columns, labels
+from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.totals import without_totals
+from mds_core.support.arrays import Flags, Floats
+from mds_core.support.wording import listing
+
+UNNAMED = "(unnamed)"
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    square: Square
+    cells: Block
+    """The part of the block that holds the values."""
+    match: Match
+    label: str | int
+    beside: Block
+    """Other columns, which annotate the objects."""
+    evident: bool
+
+
+def matrix_in(block: Block, options: ReadOptions) -> Dataset | None:
+    if not sizes.could_be_square(*block.body.forms.shape) or not block.body.is_number.any():
+        return None
+    return _matrix_in(block, options) or _matrix_among_remarks(block, options)
+
+
+def _matrix_among_remarks(block: Block, options: ReadOptions) -> Dataset | None:
+    """Rows with a word or two and no cells, such as `end;` or the heading of a group, spoil the square."""
+    remarks = block.body.filled[:, 1:].sum(axis=1) + block.body.is_number[:, 0] == 0
+    if not remarks.any():
+        return None
+    note = f"Rows with no values were left out: {listing(block.body.take(remarks).column(0).to_pylist())}."
+    return _matrix_in(replace(block, body=block.body.take(~remarks), notes=(*block.notes, note)), options)
+
+
+def _matrix_in(block: Block, options: ReadOptions) -> Dataset | None:
+    readings = []
+    for found in filter(None, (_read(block, label) for label in _label_columns(block, options))):
+        if found.match.by_label:
+            return _dataset(found, options)
+        readings.append(found)
+    readings = [found for found in readings if found.evident] or (readings if options.kind else [])
+    return _dataset(readings[0], options) if readings else None
+
+
+def _label_columns(block: Block, options: ReadOptions) -> list[int | None]:
+    if options.label_column is not None:
+        return [labels.chosen_label_column(block, options)]
+    body = block.body
+    wordy = body.mostly_text & (body.text_counts > 1)
+    text: list[int | None] = [int(column) for column in np.flatnonzero(wordy)[:4]]
+    if text and (wordy[:3].any() or not any(block.names)):
+        return text
+    return [*text, *_numeric_label_columns(block)]
+
+
+def _numeric_label_columns(block: Block) -> list[int | None]:
+    body = block.body
+    if block.has_blank_corner:
+        return [0]
+    return [0, None] if body.text_counts[0] or 0 in labels.id_columns(block.with_columns([0, -1])) else [None, 0]
+
+
+def _read(block: Block, label: int | None) -> Found | None:
+    block = without_totals(block, label)
+    body, notes = block.body, list(block.notes)
+    wordy = (body.text_counts > np.maximum(body.number_counts, 1)) & ~_all_crosses(block)
+    # Numbers before the labels count the rows, unless the labels stand at the right.
+    start = 0 if label is None or label >= min(3, body.width - 1) else label + 1
+    kept = [j for j in range(start, body.width) if not wordy[j] and j != label]
+    if not kept:
+        return None
+    rows = [] if label is None else labels.label_texts(body, label).to_pylist()
+    heads = [block.names[j] for j in kept] if any(block.names[j] for j in kept) else []
+    cells = block.with_columns(kept)
+    values = _right_aligned(cells.body.numbers)
+    match = match_columns(rows, heads) if rows and heads else None
+    if match and match.by_label and (lone := _strangers(values, match)):
+        notes.append(f"Left out of the matrix, for want of both a row and a column: {listing(lone)}.")
+        down, across = np.isin(match.rows, match.columns), np.isin(match.columns, match.rows)
+        block, kept = replace(block, body=body.take(down)), np.array(kept)[across].tolist()
+        cells, values = block.with_columns(kept), values[down][:, across]
+        match = match_columns(np.array(rows)[down].tolist(), cells.names)
+        # Rows and columns that are merely numbered alike are no evidence.
+        if not match or not matrix.looks_like_matrix(Square(matrix.placed(values, match), pd.Index(match.labels))):
+            return None
+    if not (match and match.by_label):
+        match = _by_position(values, rows, heads, match)
+    if match is None:
+        return None
+    corner = "" if label is None else block.names[label]
+    index = labels.label_index(pa.array(match.labels, pa.string()), corner, notes)
+    kind = vocabulary.kind_named_in(corner, *block.context)
+    square = Square(matrix.placed(values, match), index, kind, [*notes, *filter(None, [match.note])])
+    beside = block.with_columns([j for j in np.setdiff1d(range(body.width), kept).tolist() if j != label])
+    evident = match.by_label or matrix.looks_like_matrix(square)
+    return Found(square, cells, match, block.option_for(label), beside, evident)
+
+
+def _strangers(values: Floats, match: Match) -> list[str]:
+    """The labels on one side only, such as `M` and `SD`. A triangle without its diagonal may rightly have one."""
+    lone = [match.labels[position] for position in np.setxor1d(match.rows, match.columns)]
+    if len(match.rows) == len(match.columns):
+        return []
+    if len(lone) > 1 or vocabulary.words(lone[0]) in ("m", "n", "mean", "sd"):
+        return lone
+    square = matrix.placed(values, match)
+    return [] if np.isnan(square.diagonal()).all() and matrix.is_blank_triangle(square) else lone
+
+
+def _all_crosses(block: Block) -> Flags:
+    """The columns whose only text is the `x` with which people strike out a diagonal or a triangle."""
+    body, found = block.body, np.zeros(block.body.width, dtype=bool)
+    for column in np.flatnonzero(body.text_counts):
+        texts = body.texts(np.flatnonzero(body.is_text[:, column])[:20], column).to_pylist()
+        found[column] = all(re.fullmatch("[xX×]+", text) for text in texts)
+    return found
+
+
+def _right_aligned(values: Floats) -> Floats:
+    """An upper triangle typed without its blanks has every row begin at the left."""
+    height, width = values.shape
+    first = int((~np.isnan(values[0])).sum())
+    if first < max(2, width - 1) or height not in (first, first + 1) or not np.isnan(values[1, first - 1]):
+        return values
+    if not np.array_equal(~np.isnan(values), np.arange(width) < first - np.arange(height)[:, None]):
+        return values
+    aligned = np.full(values.shape, np.nan)
+    for row in range(first):
+        aligned[row, width - first + row :] = values[row, : first - row]
+    return aligned
+
+
+def _by_position(values: Floats, rows: list[str], heads: list[str], unmatched: Match | None) -> Match | None:
+    """Where labels do not tell, the shape does. A triangle without its diagonal lacks a row, a column or both."""
+    height, width = values.shape
+    down, across, blank = np.arange(height), np.arange(width), np.isnan(values)
+    numbered = labels.numbered(height + 1).to_pylist()
+    note = "The columns were matched to the rows by position, as their labels differ." if rows and heads else ""
+    if height == width and _lacks_diagonal(values, labelled=bool(rows)):
+        is_lower, given = blank[0, -1], rows or heads
+        extra = (heads[0] if is_lower else heads[-1]) if rows and heads else UNNAMED
+        names = [extra, *given] if is_lower == bool(rows) else [*given, extra]
+        note = f"The triangle was taken to have no diagonal, and so to hold {height + 1:,} objects."
+        return Match(names if given else numbered, down + is_lower, across + (not is_lower), False, note)
+    if height == width:
+        return unmatched or Match(rows or heads or numbered[:-1], down, across, False)
+    if height == width + 1 and (blank[0].all() or blank[-1].all()):
+        return Match(rows or numbered[:-1], down, across + (not blank[0].all()), False, note)
+    if width == height + 1 and heads and (blank[:, 0].all() or blank[:, -1].all()):
+        return Match(heads, down + blank[:, -1].all(), across, False, note)
+    return None
+
+
+def _lacks_diagonal(values: Floats, labelled: bool) -> bool:
+    if len(values) < 2 or matrix.has_constant_diagonal(values) or not matrix.is_blank_triangle(values):
+        return False
+    return not (labelled and len(values) >= 4 and matrix.diagonal_is_largest(values))
+
+
+def _dataset(found: Found, options: ReadOptions) -> Dataset:
+    sizes.check_matrix(len(found.match.labels))
+    body, notes = found.cells.body, list(found.square.notes)
+    columns.check_one_currency(body)
+    if body.text_counts.any():
+        bad = (
+            body.is_text & (found.match.rows[:, None] != found.match.columns)
+            if _diagonal_is_text(found)
+            else body.is_text
+        )
+        bad = bad & ~_all_crosses(found.cells)
+        titles = [found.cells.title(j) for j in range(body.width)]
+        notes += filter(None, [columns.check_bad_cells(body, bad, titles, options.bad_cells, can_be_text=False)])
+    square = found.square if len(notes) == len(found.square.notes) else replace(found.square, notes=notes)
+    dataset = matrix.matrix_dataset(square, replace(options, label_column=found.label))
+    if found.beside.body.width == 0:
+        return dataset
+    beside, _ = typed_frame(found.beside, None, replace(options, bad_cells="text"), [])
+    return replace(
+        dataset, joined=beside.set_axis(found.match.rows).reindex(range(len(square.values))).set_axis(dataset.labels)
+    )
+
+
+def _diagonal_is_text(found: Found) -> bool:
+    return bool(np.isnan(found.square.values.diagonal()).all())

@@ -1,0 +1,230 @@
+"""Finds the block of data on a sheet, among titles, comments, repeated headers and footnotes."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from mds_core.data.read_options import ReadOptions
+from mds_core.errors import InputError
+from mds_core.reading import vocabulary
+from mds_core.reading.grid import Grid, Sheet, column_letters, tally
+from mds_core.reading.numerals import MARK, NUMBER, flags, matches
+from mds_core.reading.structure import headers
+from mds_core.support.arrays import Flags, Indices
+from mds_core.support.wording import count, listing
+
+_FOOTNOTE = re.compile(
+    r"(?i)[*†‡#©`]|\(\d+ rows?|(data )?(sources?|notes?|quelle|fuente|fonte|legend|footnotes?|last updated?) ?[:.]"
+)
+_SENTENCE = re.compile(r"(?i)[(\[]|(data )?(sources?|notes?|exported)\b|.*:( |$)|(\S+ ){4}")
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    body: Grid
+    names: list[str]
+    """The header of each column of the body; empty where it has none."""
+    header_row: int
+    """0 if there is no header."""
+    context: tuple[str, ...] = ()
+    """Titles and footnotes, which may say what the numbers are."""
+    skipped: int = 0
+    """Rows above the header."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def has_blank_corner(self) -> bool:
+        return not self.names[0] and any(self.names)
+
+    def with_columns(self, columns: list[int]) -> "Block":
+        return replace(self, body=self.body.take(columns=columns), names=[self.names[j] for j in columns])
+
+    def title(self, column: int) -> str:
+        """What to call a column, which may have no header."""
+        if self.names[column] or self.body.transposed:
+            return self.names[column] or f"row {self.body.transpose().row_number(column)}"
+        return f"column {self.body.columns[column] + 1}"
+
+    def mention(self, column: int) -> str:
+        return f"'{self.names[column]}'" if self.names[column] else self.title(column)
+
+    def option_for(self, column: int | None) -> str | int:
+        """What `find` takes back: the header if it is the only one of its kind, and else the number."""
+        if column is None:
+            return 0
+        name = self.names[column]
+        return name if name and self.names.count(name) == 1 else int(self.body.columns[column]) + 1
+
+    def find(self, column: str | int) -> int:
+        """The position of a column, given as a header or as a number from 1."""
+        titles = [self.title(j) for j in range(len(self.names))]
+        if column in titles:
+            return titles.index(str(column))
+        if str(column).isdecimal() and int(column) - 1 in self.body.columns:
+            return list(self.body.columns).index(int(column) - 1)
+        raise InputError(f"There is no column '{column}' with data. The columns are {listing(titles, 20)}.")
+
+
+def find_block(sheet: Sheet, options: ReadOptions) -> Block:
+    grid = sheet.grid.take(*(sheet.grid.forms.max(axis=axis, initial=0) > 0 for axis in (1, 0)))
+    if grid.height == 0:
+        raise InputError("The sheet is empty." if sheet.name else "The file is empty.")
+    given = sheet.header_row if options.header_row is None else options.header_row
+    grid = grid.take(~_rules_and_comments(grid, keep=given))
+    if grid.height == 0:
+        raise InputError("The file holds only comments, and no data.")
+    head = headers.find_head(grid, given, keep_units=options.transpose)
+    body, notes = grid.take(slice(head.first_data_row, None)), list(head.notes)
+    if head.row is not None:
+        body = _without_repeated_header(body, grid.row(head.row), notes)
+    end = _end_of_data(body, notes)
+    outside = [*range(head.top)[-20:], *range(grid.height - min(body.height - end, 5), grid.height)]
+    context = tuple(" ".join(grid.row(row)).strip() for row in outside[::-1])
+    body, names = body.take(slice(end)), head.names
+    if head.row is not None:
+        names = _shifted(sheet, grid, head.row, body, names, notes)
+        _refuse_long_rows(sheet, grid, head.row, body, names)
+    block = Block(body, names, 0 if head.row is None else grid.row_number(head.row), context, head.top)
+    return replace(_without_stray_columns(block, notes), notes=tuple(notes))
+
+
+def _rules_and_comments(grid: Grid, keep: int | None) -> Flags:
+    """Rows such as `-----`, and those that start with `#` and are neither a header (`#OTU ID`) nor data (`#1`)."""
+    found = np.zeros(grid.height, dtype=bool)
+    rows = np.flatnonzero(grid.forms.max(axis=1) < NUMBER)
+    if len(rows):
+        filled = tally(grid.filled[rows], axis=1)
+        first = grid.texts(rows, grid.filled[rows].argmax(axis=1))
+        all_marks = tally(grid.forms[rows] == MARK, axis=1) == filled
+        narrow = filled < max(2, 0.6 * tally(grid.filled[:1000], axis=1).max())
+        found[rows] = all_marks & matches(first, r"^:?[-_]{3,}:?$") & (rows < headers.DEPTH)
+        found[rows] |= (narrow & matches(first, "^(#|//|```|={3})")) | matches(first, "^#q2:")
+    found[grid.row_numbers[grid.rows] == keep] = False
+    return found
+
+
+def _without_repeated_header(body: Grid, header: list[str], notes: list[str]) -> Grid:
+    """As page breaks and files joined end to end leave them. If the objects then start again, it is another table."""
+    named = sorted((column for column, name in enumerate(header) if name), key=lambda column: body.text_counts[column])
+    wordy = [column for column in named if not re.fullmatch(r"[\d.,-]+", header[column])]
+    if len(named) < 2 or not wordy:
+        return body
+    rows = np.flatnonzero(body.is_text[:, wordy[0]])
+    for column in (wordy[0], *named[:8]):
+        rows = rows[flags(pc.equal(body.texts(rows, column), header[column]))]
+    if (
+        len(rows)
+        and 1 < rows[0] < body.height - 1
+        and body.is_text[0, 0]
+        and body.cell(rows[0] + 1, 0) == body.cell(0, 0)
+    ):
+        notes.append(_another_table(body, int(rows[0])))
+        return body.take(slice(rows[0]))
+    return body.take(np.delete(np.arange(body.height), rows)) if len(rows) else body
+
+
+def _end_of_data(body: Grid, notes: list[str]) -> int:
+    """The data end at a second table, at footnotes, or with the sheet."""
+    if body.height < 2:
+        return body.height
+    numeric = body.mostly_numbers
+    after_gap = np.flatnonzero(np.diff(body.row_numbers[body.rows]) > 1) + 1
+    end = body.height
+    for row in after_gap[after_gap >= 2][:1000] if numeric.any() else ():
+        if _starts_a_table(body.take(slice(row, row + 3)), numeric):
+            notes.append(_another_table(body, row))
+            end = int(row)
+            break
+    return _start_of_footnotes(body.take(slice(end)), after_gap, notes)
+
+
+def _another_table(body: Grid, row: int) -> str:
+    return (
+        f"The rows from {body.row_number(row)} on were left out, as another table. To read it, choose its header row."
+    )
+
+
+def _start_of_footnotes(body: Grid, after_gap: Indices, notes: list[str]) -> int:
+    """Short rows at the end that stand apart or read like notes. A bare name is an object with no values."""
+    top = max(0, body.height - 1000)
+    filled, numbers = tally(body.filled[top:], axis=1), tally(body.is_number[top:], axis=1)
+    width, start = np.quantile(filled, 0.75), body.height
+    has_numbers, usual = numbers.any(), np.median(numbers)
+    for row in range(body.height - 1, top, -1):
+        text, cells, values = body.cell(row, int(body.filled[row].argmax())), filled[row - top], numbers[row - top]
+        is_sparse = cells == 1 or (cells == 2 and width > 3) or (values == 0 and has_numbers)
+        is_short = cells < width and is_sparse and (":" in text or not _continues_triangle(numbers, row - top))
+        is_marked = _FOOTNOTE.match(text) and (values == 0 or values == 1 < usual)
+        if is_marked or (is_short and (row in after_gap or (values == 0 and _SENTENCE.match(text)))):
+            start = row
+        elif not is_short:
+            break
+    if start < body.height and not _FOOTNOTE.match(text := body.cell(start, int(body.filled[start].argmax()))):
+        notes.append(f"The rows from {body.row_number(start)} on ('{text[:40]}') were taken as notes.")
+    return start
+
+
+def _continues_triangle(numbers: Indices, row: int) -> bool:
+    return row >= 2 and bool(numbers[row - 2] - 1 == numbers[row - 1] == numbers[row] + 1)
+
+
+def _starts_a_table(rows: Grid, numeric: Flags) -> bool:
+    """A header, perhaps under a title, where numbers should be."""
+    for row in range(rows.height - 1):
+        if rows.is_number[row, numeric].any():
+            return False
+        if rows.is_text[row, numeric].sum() >= min(2, numeric.sum()) and rows.is_number[row + 1].any():
+            return True
+    return False
+
+
+def _shifted(sheet: Sheet, grid: Grid, header: int, body: Grid, names: list[str], notes: list[str]) -> list[str]:
+    """R, and people who type a matrix, write no header over the row labels."""
+    if body.height < 2 or body.width < 2 or not names[0]:
+        return names
+    first, second = body.cell(0, 0), body.cell(1, 0)
+    is_short = first != second and (first, second) == (names[0], names[1]) and not body.is_number[0, 0]
+    if sheet.lengths is not None and not names[-1] and body.filled[:, -1].any():
+        lengths, own = sheet.lengths[body.rows], sheet.lengths[grid.rows[header]]
+        is_short |= lengths.max() == own + 1 and (first in names[:2] or np.mean(lengths > own) > 0.9)
+        # Among commas, one cell too many may be a decimal comma.
+        if is_short and sheet.delimiter == "," and first not in names[:2]:
+            is_short = not vocabulary.says(vocabulary.NAME_HEADER, names[0])
+            notes.append("The header is one cell short, as R writes it, so the first column holds the labels.")
+    return ["", *names[:-1]] if is_short else names
+
+
+def _refuse_long_rows(sheet: Sheet, grid: Grid, header: int, body: Grid, names: list[str]) -> None:
+    """An unquoted delimiter inside a cell pushes the rest of its row under the wrong headers."""
+    if sheet.lengths is None or body.height == 0:
+        return
+    named = max(column for column, name in enumerate(names) if name)
+    expected = sheet.lengths[grid.rows[header]]
+    beyond = (np.arange(body.width) > named) & (body.columns >= expected)
+    long = np.flatnonzero(body.is_number[:, beyond].any(axis=1) | body.is_text[:, beyond].any(axis=1))
+    if len(long):
+        row = int(long[0])
+        raise InputError(
+            f"Row {body.row_number(row)} ('{body.cell(row, 0)[:40]}') has {sheet.lengths[body.rows[row]]} cells, but "
+            f"the header in row {grid.row_number(header)} has {expected}. Put quotation marks around any cell that "
+            "holds the delimiter, or choose another delimiter or header row."
+        )
+
+
+def _without_stray_columns(block: Block, notes: list[str]) -> Block:
+    """Columns that only titles reached, and jottings beside the table."""
+    body = block.body
+    filled = tally(body.filled, axis=0)
+    nameless = np.array([not name for name in block.names], dtype=bool)
+    apart = np.cumsum(np.diff(body.columns, prepend=body.columns[0]) > 1) > 0
+    stray = nameless & (filled > 0) & (filled <= body.height / 3) & (apart | bool(block.header_row))
+    stray[: 1 + np.flatnonzero(~stray & (filled > 0)).max(initial=0)] = False
+    if stray.any():
+        letters = [column_letters(int(column)) for column in body.columns[stray]]
+        notes.append(
+            f"Stray cells in {count(len(letters), 'column')} with no header were left out: {listing(letters)}."
+        )
+    kept = block.with_columns(np.flatnonzero(~(stray | (nameless & (filled == 0)))).tolist())
+    return replace(kept, body=kept.body.take(kept.body.filled.any(axis=1))) if stray.any() else kept

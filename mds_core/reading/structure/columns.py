@@ -1,0 +1,152 @@
+"""The type and role of a table's columns, and what to do about text among numbers."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from mds_core.data.dataset import Role
+from mds_core.data.read_options import BadCells
+from mds_core.errors import Answer, InputError, Question
+from mds_core.reading import numerals
+from mds_core.reading.grid import Grid
+from mds_core.reading.names import one_spelling
+from mds_core.reading.numerals import COMMA, MARK, MONEY, UNSURE_COMMA, Texts, flags, matches
+from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.labels import SAMPLE
+from mds_core.support.arrays import Flags, Floats
+from mds_core.support.wording import count, listing
+
+MOST_IN_A_LIST = 12
+"""A table with more columns than this is no pair list or long table."""
+_DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?[- ]\w{3}[- ](\d\d){1,2})([ T]\d\d?:\d\d.*)?"
+)
+_WITH_UNIT = r"^(?P<number>[-+]?[$€£]?[\d.,]*\d) ?(?P<unit>[\pL°µ℃][\pL°/²³]{0,5})$"
+_MULTIPLIERS = ("k", "m", "mn", "mio", "b", "bn", "mrd")
+
+
+def mixed_currencies(body: Grid) -> dict[int, list[str]]:
+    """The columns whose amounts are in several currencies, and so cannot be compared."""
+    is_money = (body.forms & MONEY) == MONEY
+    columns = np.flatnonzero(is_money.any(axis=0)).tolist()
+    found = {column: numerals.currencies(body.texts(is_money[:, column], column)) for column in columns}
+    return {column: signs for column, signs in found.items() if len(signs) > 1}
+
+
+def check_one_currency(cells: Grid) -> None:
+    """For cells that are all compared with each other, as in a matrix."""
+    is_money = (cells.forms & MONEY) == MONEY
+    if is_money.any() and len(signs := numerals.currencies(cells.texts(*np.nonzero(is_money)))) > 1:
+        raise InputError(f"The values are in different currencies ({listing(signs)}). Convert them to one.")
+
+
+def check_bad_cells(body: Grid, bad: Flags, titles: Sequence[str], given: BadCells | None, can_be_text: bool) -> str:
+    """Asks about text among numbers. Once that is answered, gives the note that says what was done."""
+    rows, columns = np.nonzero(bad)
+    if len(rows) == 0:
+        return ""
+    shown = [f"{body.address(i, j)} ('{body.cell(i, j)[:40]}')" for i, j in zip(rows[:4], columns[:4], strict=True)]
+    cells = ", ".join(shown) + (f" and {len(rows) - 4:,} more" if len(rows) > 4 else "")
+    names = listing([titles[column] for column in np.unique(columns)])
+    if given == "gap":
+        return f"{count(len(rows), 'cell')} of text among the numbers of {names} became gaps: {cells}."
+    if given == "text" and can_be_text:
+        return f"{names} was read as text, because of {cells}."
+    one = len(rows) == 1
+    answers = [Answer(f"Treat {'it as a gap' if one else 'them as gaps'}", {"bad_cells": "gap"})]
+    answers += [Answer(f"Read {names} as text", {"bad_cells": "text"})] * can_be_text
+    raise Question(
+        f"{'Cell' if one else 'Cells'} {cells} {'is not a number' if one else 'are not numbers'}, unlike the rest of "
+        f"{names}. Correct {'it' if one else 'them'} in the file, or choose how to read {'it' if one else 'them'}.",
+        answers,
+    )
+
+
+def listed_values(block: Block, column: int, given: BadCells | None, notes: list[str]) -> Floats:
+    """The one column that holds every value of a pair list or a long table."""
+    cells = block.body.take(columns=[column])
+    check_one_currency(cells)
+    notes += filter(None, [check_bad_cells(cells, cells.is_text, [block.title(column)], given, can_be_text=False)])
+    return cells.numbers[:, 0]
+
+
+def as_typed(texts: Texts) -> Any:
+    return pd.array(_without_blanks(texts), dtype="str")
+
+
+def _without_blanks(texts: Texts) -> Texts:
+    return pc.if_else(pc.equal(texts, ""), None, texts)
+
+
+def from_text(texts: Texts, name: str, notes: list[str]) -> tuple[Any, Role]:
+    """The values and role of a column whose cells are not plain numbers."""
+    texts = _without_blanks(texts)
+    sample = texts.drop_null()[:SAMPLE]
+    first = sample[:50].to_pylist()
+    readings = (
+        ("(?i)true$|false$", _truth_values),
+        ("[xX×✓✔+]$", _presences),
+        (r"[-+$€£]?[\d.,]+ ?[^\d\s.,:/-]", _amounts),
+    )
+    for start, convert in readings:
+        if any(re.match(start, text) for text in first) and (numbers := convert(texts, name, notes)) is not None:
+            return numbers, "variable"
+    if sum(bool(_DATE.fullmatch(text)) for text in first) > len(first) / 2:
+        return _dates(texts), "annotation"
+    distinct = len(pc.unique(sample))
+    if distinct > 0.9 * len(sample) and len(sample) >= 5:
+        return pd.array(texts, dtype="str"), "annotation"
+    return pd.array(one_spelling(texts, f"'{name}'", notes) if distinct < 1000 else texts, dtype="str"), "variable"
+
+
+def _known(texts: Texts) -> Flags:
+    return np.asarray(numerals.parse(texts.fill_null(""))[1] > MARK)
+
+
+def _truth_values(texts: Texts, name: str, notes: list[str]) -> Floats | None:
+    true, false = (matches(texts, f"(?i)^{word}$") for word in ("true", "false"))
+    if not (true | false).any() or (_known(texts) & ~true & ~false).any():
+        return None
+    return np.where(true | false, true, np.nan)
+
+
+def _amounts(texts: Texts, name: str, notes: list[str]) -> Floats | None:
+    """`12 kg`, where the whole column has the one unit."""
+    parts = pc.extract_regex(texts, _WITH_UNIT)
+    has_unit = flags(parts.is_valid())
+    if not has_unit.any():
+        return None
+    digits = pc.if_else(has_unit, pc.struct_field(parts, "number"), texts).fill_null("")
+    values, forms = numerals.parse(digits)
+    units = pc.unique(pc.struct_field(parts, "unit").drop_null()).to_pylist()
+    if np.isnan(values[_known(texts)]).any() or has_unit.sum() < _known(texts).sum() / 2:
+        return None
+    # `950` beside `12k` is in another unit, though `7` beside `12 kg` is not.
+    is_partly_scaled = units[0].lower() in _MULTIPLIERS and (np.abs(values[~has_unit]) > 0).any()
+    is_unsure = (forms & UNSURE_COMMA).any() and not (forms & COMMA).any()
+    if len(units) > 1 or len(numerals.currencies(texts)) > 1 or is_partly_scaled or is_unsure:
+        notes.append(f"'{name}' was read as text, since its amounts are not plain numbers in one unit.")
+        return None
+    notes.append(f"The unit '{units[0]}' was taken off the numbers in '{name}'.")
+    return values
+
+
+def _dates(texts: Texts) -> Any:
+    """Only year-first dates are converted: 01/02/2024 could be either of two days, and stays text."""
+    column = pd.Series(pd.array(texts, dtype="str"))
+    if not matches(texts.drop_null()[:200], r"^\d{4}").any():
+        return column.array
+    dates = pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True).dt.tz_localize(None)
+    return column.array if (dates.isna().to_numpy() & _known(texts)).any() else dates.array
+
+
+def _presences(texts: Texts, name: str, notes: list[str]) -> Floats | None:
+    ticked = matches(texts, "^[xX×✓✔+]$")
+    if ticked.sum() < len(texts) - texts.null_count or ticked.all():
+        return None
+    notes.append("In columns of ticks, such as x, a tick was read as 1 and a blank as 0.")
+    return ticked.astype(np.float64)

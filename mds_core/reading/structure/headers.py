@@ -1,0 +1,195 @@
+"""Which row is the header, if any, and what the columns are called."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from mds_core.errors import InputError
+from mds_core.reading import vocabulary
+from mds_core.reading.grid import Grid, tally
+from mds_core.reading.numerals import NUMBER
+from mds_core.reading.structure import number_headers
+from mds_core.support.arrays import Flags, Indices
+
+DEPTH = 100
+"""The header is looked for in this many rows."""
+
+
+@dataclass(frozen=True)
+class Head:
+    row: int | None
+    names: list[str]
+    top: int
+    """The first row that is not a title."""
+    first_data_row: int
+    notes: tuple[str, ...] = ()
+
+
+def find_head(grid: Grid, row_number: int | None, keep_units: bool) -> Head:
+    top = 0
+    if row_number:
+        found = np.flatnonzero(grid.row_numbers[grid.rows] == row_number)
+        if len(found) == 0:
+            raise InputError(f"Row {row_number} cannot be the header, as it is empty.")
+        top = max(0, int(found[0]) - 3)
+    sample = grid.take(slice(top, top + 3 * DEPTH))
+    numeric = _numeric_columns(sample)
+    header = int(found[0]) - top if row_number else _header_row(sample, numeric) if row_number is None else None
+    if header is None:
+        start = _first_data_row(sample)
+        return Head(None, [""] * grid.width, start, start)
+    above, names = _with_group_names(sample, header, numeric)
+    start, notes = header + 1, []
+    while start < sample.height - 1 and not keep_units:
+        if _names_the_index(sample, header, start):
+            names = [name or cell for name, cell in zip(names, sample.row(start), strict=True)]
+        elif _is_units_row(sample, start, numeric):
+            cells = ", ".join([cell for cell in sample.row(start) if cell][:4])
+            notes.append(f"Row {sample.row_number(start)} ({cells[:60]}) was skipped, as units or a second header.")
+        else:
+            break
+        start += 1
+    return Head(top + header, names, top + above, top + start, tuple(notes))
+
+
+def _numeric_columns(sample: Grid) -> Flags:
+    """By the rows that hold numbers, so that titles and footnotes have no say."""
+    counts = tally(sample.is_number, axis=1)
+    rows = sample.take(counts >= max(1, counts.max() / 8))
+    last = rows.take(slice(1, None)) if rows.height > 1 else rows
+    return np.asarray((last.number_counts > 0) & (last.number_counts >= last.text_counts))
+
+
+def _header_row(sample: Grid, numeric: Flags) -> int | None:
+    """The header has words where the rows below have numbers, or else numbers of a telling sort."""
+    filled = tally(sample.filled, axis=1)
+    numbers, words = (tally(flags[:, numeric], axis=1) for flags in (sample.is_number, sample.is_text))
+    first = _first_row_of_numbers(sample, numbers, words, int(numeric.sum()))
+    if first is None:
+        return int(filled[:DEPTH].argmax())
+    wordy = [
+        row
+        for row in range(min(first, DEPTH))
+        if words[row] and (filled[row] > 1 or filled.max() <= 2) and not number_headers.has_a_slip(sample, row, numeric)
+    ]
+    has_words = any(words[row] + numbers[row] >= min(numeric.sum() * 0.6, numeric.sum() - 1) for row in wordy)
+    triangle = _staircase(sample)
+    if triangle == first + 1 and not has_words:
+        return first
+    is_in_triangle = triangle is not None and triangle <= first
+    if not is_in_triangle and number_headers.is_header(sample.take(slice(first, None)), numeric, has_words):
+        return first
+    return _best_header(sample, wordy) if has_words else None
+
+
+def _first_row_of_numbers(sample: Grid, numbers: Indices, words: Indices, columns: int) -> int | None:
+    """The first to fill most numeric columns, or in a sparse table as many as is usual. `None` among mere words."""
+    if (numbers > 0).mean() < 0.1:
+        return None
+    rows = np.flatnonzero((numbers > columns / 2) & (numbers > words))
+    if len(rows) < (numbers > 0).sum() / 50:
+        rows = np.flatnonzero((numbers >= np.median(numbers[numbers > 0])) & (numbers > words))
+    return _past_metadata(sample, rows, words) if len(rows) else None
+
+
+def _past_metadata(sample: Grid, numeric_rows: Indices, words: Indices) -> int:
+    """`Year,2020` above an empty row and a header is not the first row of data."""
+    for row in range(int(numeric_rows[0]) + 1, min(sample.height - 1, 12)):
+        is_header = words[row] > 0 and not sample.is_number[row].any() and not _follows_on(sample, row)
+        later = numeric_rows[numeric_rows > row]
+        if is_header and (sample.filled[:row].sum(axis=1) <= 2).all() and len(later) > len(numeric_rows) / 2:
+            return int(later[0])
+    return int(numeric_rows[0])
+
+
+def _follows_on(sample: Grid, row: int) -> bool:
+    """With no empty row between it and the one before."""
+    return row > 0 and sample.row_number(row) - sample.row_number(row - 1) == 1
+
+
+def _best_header(sample: Grid, rows: list[int]) -> int:
+    """The row with the most different cells: group names and units repeat. Then the first after the last empty row."""
+    numbers = sample.row_numbers[sample.rows]
+    run = np.cumsum(np.diff(numbers, prepend=numbers[0]) > 1)
+
+    def merit(row: int) -> tuple[int, int, int]:
+        cells = sample.row(row)
+        return len(set(cells[1:]) - {""}), int(run[row]), sum(map(bool, cells[1:]))
+
+    best = max(rows, key=merit)
+    if best - 1 in rows and _looks_like_units(sample.row(best)):
+        return best - 1
+    if best + 1 in rows and (sample.is_text[best + 1] & ~sample.filled[best])[1:].any():
+        # A merged cell leaves blanks in its row, over the headers that it groups.
+        return best + 1
+    if best + 1 in rows and merit(best + 1) == merit(best) and not sample.filled[best, 0]:
+        # Group names have nothing over the labels, which are named on the next row, or by pandas on the one after.
+        is_named = not vocabulary.says(vocabulary.UNITS_LABEL, sample.cell(best + 1, 0))
+        if is_named or (best + 2 < sample.height and _names_the_index(sample, best + 1, best + 2)):
+            return best + 1
+    return best
+
+
+def _looks_like_units(cells: list[str]) -> bool:
+    return all(re.fullmatch(r"[(\[].*[)\]]", cell) for cell in cells[1:] if cell)
+
+
+def _staircase(sample: Grid) -> int | None:
+    """The first row of a lower triangle, whose rows each hold one number more than the last."""
+    counts = tally(sample.is_number, axis=1)
+    last = int(np.argmax(counts))
+    first = last
+    while first > 0 and counts[first - 1] == counts[first] - 1 > 0:
+        first -= 1
+    return first if last - first >= 1 and counts[first] <= 2 and (last - first >= 2 or counts[first] == 1) else None
+
+
+def _first_data_row(sample: Grid) -> int:
+    """Where there is no header: the row after the titles."""
+    filled, start = tally(sample.filled, axis=1), _staircase(sample)
+    if start is None:
+        return int(np.argmax(filled >= min(filled.max(), max(2, np.median(filled) // 2 + 1))))
+    rows = np.arange(start, start + 2)
+    ends = sample.numbers[rows, sample.width - 1 - sample.is_number[rows, ::-1].argmax(axis=1)]
+    # Without a diagonal, the first object stands alone on its row.
+    has_labels = 0 < sample.forms[start, 0] < NUMBER
+    return start - 1 if has_labels and ends[0] != ends[1] and _follows_on(sample, start) else start
+
+
+def _with_group_names(sample: Grid, header: int, numeric: Flags) -> tuple[int, list[str]]:
+    """Where headers are blank or repeat, the row above completes them: `2020` over `mean, sd` gives `2020 mean`."""
+    names = sample.row(header)
+    named = [name for name in names if name]
+    if not _follows_on(sample, header):
+        return header, names
+    groups = sample.row(header - 1)
+    if not any(groups[1:]) or (len(set(named)) == len(named) and all(names)):
+        return header, names
+    repeats, group = len(set(named)) < len(named), ""
+    for column, name in enumerate(names):
+        group = groups[column] or (group if name else "")
+        if not name or (repeats and numeric[column] and group != name):
+            names[column] = f"{group} {name}".strip()
+    return header - 1, names
+
+
+def _names_the_index(sample: Grid, header: int, row: int) -> bool:
+    """Under a header of several rows, pandas writes the name of the labels on a row of its own."""
+    alone = sample.is_text[row, 0] and not sample.filled[row, 1:].any() and not sample.filled[header, 0]
+    return bool(alone and header > 0 and sample.filled[header - 1, 1] and sample.cell(row, 0) not in sample.row(header))
+
+
+def _is_units_row(sample: Grid, row: int, numeric: Flags) -> bool:
+    """Words or dashes where numbers belong. One word alone may be a mistyped number, unless the row has no label."""
+    if sample.is_number[row, numeric].any():
+        return False
+    cells = sample.row(row)
+    words = [cells[column] for column in np.flatnonzero(sample.is_text[row] & numeric)]
+    if not words:
+        is_diagonal = bool(cells[0]) and not any(cells[1:])
+        return set(cells) <= {"", "-", "–", "—"} and not is_diagonal
+    if all(word in "xX×" or word[:1].isdigit() for word in words):
+        return False
+    has_no_label = bool(numeric.all()) or vocabulary.says(vocabulary.UNITS_LABEL, cells[0])
+    return len(words) > 1 or has_no_label or _looks_like_units(cells)

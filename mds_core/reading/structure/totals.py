@@ -1,0 +1,120 @@
+"""Totals and other summaries. It takes two signs to drop one: its label, and its numbers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mds_core.reading import vocabulary
+from mds_core.reading.numerals import matches
+from mds_core.reading.structure.block import Block
+from mds_core.support.arrays import Flags, Floats
+from mds_core.support.wording import count, listing
+
+EDGE = 8
+"""Any summary is looked for in this many last rows or columns. Subtotals are looked for everywhere."""
+
+
+def without_totals(block: Block, label_column: int | None) -> Block:
+    """Columns before the labels are kept, so `label_column` stays right."""
+    return _without_total_columns(without_total_rows(block, label_column), label_column)
+
+
+def _agree(given: Floats, computed: Floats, terms: int) -> Flags:
+    """To within the rounding of the numbers as they are shown."""
+    step = np.zeros(given.shape)
+    for digits in range(6, -1, -1):
+        step[np.round(np.clip(given, -1e15, 1e15), digits) == given] = 10.0**-digits
+    slack = np.minimum(step * np.sqrt(terms + 1) / 2, 0.02 * np.abs(computed))
+    return np.asarray(np.abs(given - computed) <= slack + 1e-6 * np.abs(computed))
+
+
+def _sums_up(row: Floats, others: Floats, share: float, statistic: str = "sum") -> bool:
+    """Rates and averages in a total row are no sums, so a `share` of its numbers is enough."""
+    telling = ~np.isnan(row) & ((~np.isnan(others)).sum(axis=0) >= (2 if statistic == "std" else 1))
+    if len(others) == 0 or not telling.any():
+        return False
+    row, others = row[telling], others[:, telling]
+    computed = np.nanstd(others, axis=0, ddof=1) if statistic == "std" else getattr(np, f"nan{statistic}")(others, 0)
+    agree = _agree(row, computed, len(others) if statistic == "sum" else 1)
+    nonzero = (row != 0) | ~agree
+    return bool(nonzero.any() and agree[nonzero].mean() >= share)
+
+
+def _row_names(block: Block, label_column: int | None) -> dict[int, str]:
+    """The labels of the rows that might be summaries. `Total` may also stand in another column of text."""
+    body = block.body
+    columns = [int(column) for column in np.flatnonzero(body.text_counts)[:3] if column != label_column]
+    columns = columns if label_column is None else [label_column, *columns]
+    rows = {0, *range(body.height)[-EDGE:]}
+    for column in columns if body.height < 100_000 else ():
+        found = matches(body.column(column), "(?i)total|sum|gesamt")
+        rows |= set(np.flatnonzero(found)[:2000].tolist())
+    names = {}
+    for row in sorted(rows) if columns else ():
+        cells = [body.cell(row, column) for column in columns]
+        total = next((cell for cell in cells if cell.count(" ") < 3 and vocabulary.says(vocabulary.TOTAL, cell)), None)
+        if total or any(cells) or label_column is not None or (body.text_counts > body.height / 2).any():
+            names[row] = total or next(filter(None, cells), "")
+    return names
+
+
+def without_total_rows(block: Block, label_column: int | None) -> Block:
+    body = block.body
+    if body.height < 3:
+        return block
+    names = _row_names(block, label_column)
+    totals = [row for row, name in names.items() if vocabulary.says(vocabulary.TOTAL, name)]
+    totals += [row for row, name in names.items() if not name and row >= body.height - 2]
+    statistics = {
+        row: statistic
+        for row, name in names.items()
+        for statistic, pattern in vocabulary.STATISTICS.items()
+        if row > 1 and vocabulary.says(pattern, name)
+    }
+    if not totals and not statistics:
+        return block
+    numbers = body.numbers if label_column is None else np.delete(body.numbers, label_column, axis=1)
+    dropped: list[int] = []
+    for row in sorted({*totals, *statistics}):
+        # A company named Total, once found to be no total, counts towards the real one.
+        others = np.delete(np.arange(row or body.height), dropped if row else sorted({0, *totals, *statistics}))
+        share = 0.5 if names[row] and statistics.get(row, "mean") == "mean" else 1
+        since = numbers[dropped[-1] + 1 if dropped else 0 : row]
+        is_subtotal = row in totals and len(since) >= (1 if dropped else 2) and _sums_up(numbers[row], since, share)
+        is_last = row == 0 or row >= body.height - EDGE
+        if is_subtotal or (
+            is_last and len(others) >= 2 and _sums_up(numbers[row], numbers[others], share, statistics.get(row, "sum"))
+        ):
+            dropped.append(row)
+    notes = list(block.notes)
+    if dropped:
+        shown = [names[row] or f"row {body.row_number(row)}" for row in dropped]
+        notes.append(f"Left out {count(len(dropped), 'row')} of totals or other summaries: {listing(shown)}.")
+        body = body.take(np.delete(np.arange(body.height), dropped))
+    if (last := block.body.height - 1) in totals and last not in dropped and names[last]:
+        notes.append(f"The last row, '{names[last]}', was kept as an object, since it is not the sum of the others.")
+    return replace(block, body=body, notes=tuple(notes))
+
+
+def _without_total_columns(block: Block, label_column: int | None) -> Block:
+    body = block.body
+    if not any(block.names):
+        return block
+    numeric = [j for j in np.flatnonzero(body.mostly_numbers).tolist() if j != label_column]
+    dropped: list[int] = []
+    for column in numeric[2:][-EDGE:]:
+        name = block.names[column]
+        is_mean = vocabulary.says(vocabulary.STATISTICS["mean"], name) and len(name.split()) == 1
+        if column < (label_column or 0) or not (is_mean or not name or vocabulary.says(vocabulary.TOTAL, name)):
+            continue
+        parts = body.numbers[:1000, [j for j in numeric if j < column and j not in dropped]]
+        # The sum may leave out the first few columns, such as an ID or a year.
+        runs = [parts[:, start:].T for start in range(min(EDGE, parts.shape[1] - 1))]
+        if any(_sums_up(body.numbers[:1000, column], run, 0.9, "mean" if is_mean else "sum") for run in runs):
+            dropped.append(column)
+    if not dropped:
+        return block
+    titles = listing([block.title(column) for column in dropped])
+    note = f"Left out {count(len(dropped), 'column')} of row totals or means: {titles}."
+    kept = block.with_columns([j for j in range(body.width) if j not in dropped])
+    return replace(kept, body=kept.body.take(kept.body.filled.any(axis=1)), notes=(*block.notes, note))

@@ -1,0 +1,1 @@
+"""Classical scaling: the eigendecomposition of B."""

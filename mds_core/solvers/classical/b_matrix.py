@@ -1,0 +1,93 @@
+"""B = −½ H D⁽²⁾ H, in full or as a product, and the constants that rid it of negative eigenvalues."""
+
+import numpy as np
+import scipy
+
+from mds_core.solvers.classical.eigen import Product, leading_eigenpairs
+from mds_core.support.arrays import Floats
+from mds_core.support.parallel import on_every_core, spans
+
+# Up to here a full eigendecomposition is as quick as an iterative one.
+DENSE_LIMIT = 150
+
+
+def corrected_squares(distances: Floats, correction: str, constant: float) -> Floats:
+    """The squares of the corrected distances between objects that are not the same one."""
+    return (distances + constant) ** 2 if correction == "cailliez" else distances**2 + 2 * constant
+
+
+def b_matrix(distances: Floats, correction: str = "none", constant: float = 0.0) -> Floats:
+    squares = corrected_squares(distances, correction, constant)
+    np.fill_diagonal(squares, 0)
+    return double_centred(squares, np.ones(len(squares)))
+
+
+def double_centred(squares: Floats, weights: Floats) -> Floats:
+    """B from D⁽²⁾, in place. A row that stands for a block of objects has their number as its weight."""
+    means = squares @ weights / weights.sum()
+    squares -= means
+    squares -= means[:, None] - means @ weights / weights.sum()
+    squares *= -0.5
+    return squares
+
+
+def b_product(distances: Floats, correction: str = "none", constant: float = 0.0) -> tuple[Product, float]:
+    """v ↦ Bv and the squared norm of B. Memory sets the pace, so only one triangle is ever written or read."""
+    size = len(distances)
+    squares = np.empty((size, size))
+
+    def fill(rows: slice) -> float:
+        given, strip = distances[rows, rows.start :], squares[rows, rows.start :]
+        if constant:
+            strip[:] = corrected_squares(given, correction, constant)
+            np.fill_diagonal(strip, 0)
+        else:
+            np.square(given, out=strip)
+        corner = strip[:, : len(strip)]
+        return float(2 * np.vecdot(strip, strip).sum() - np.vecdot(corner, corner).sum())
+
+    def times_squares(vector: Floats) -> Floats:
+        return np.asarray(scipy.linalg.blas.dsymv(1.0, squares.T, vector, lower=1))
+
+    fourth_powers = sum(on_every_core(fill, spans(size, 2**18 // size)))
+    return centred_product(times_squares, times_squares(np.full(size, 1 / size)), fourth_powers * (1 + 1e-12))
+
+
+def centred_product(times_squares: Product, means: Floats, fourth_powers: float) -> tuple[Product, float]:
+    """v ↦ Bv and the squared norm of B, from v ↦ D⁽²⁾v, the means of D⁽²⁾'s rows and its own squared norm.
+
+    The solver needs an upper bound, and the subtraction cancels: round `fourth_powers` up.
+    """
+
+    def times_b(vector: Floats) -> Floats:
+        product = times_squares(vector - vector.sum() / len(vector))
+        return np.asarray(-0.5 * (product - product.sum() / len(vector)))
+
+    return times_b, float(fourth_powers - 2 * len(means) * np.square(means).sum() + means.sum() ** 2) / 4
+
+
+def correction_constant(distances: Floats, correction: str) -> float:
+    """The smallest constant that makes the distances Euclidean."""
+    if correction == "none":
+        return 0.0
+    rounding = 1e-11 * len(distances) * distances.mean() ** 2
+    lowest, vector = _lowest_eigenpair(distances, 0.0)
+    if correction == "lingoes":
+        return -lowest if lowest < -rounding else 0.0
+    # With c added, v'Bv grows as a parabola in c. Its root for the lowest eigenvector never overshoots Cailliez's
+    # constant and closes on it quadratically, which avoids the textbook's unsymmetric 2n × 2n eigenproblem.
+    constant = 0.0
+    while lowest < -rounding:
+        slope = constant - float(vector @ distances @ vector)
+        constant += np.sqrt(slope**2 - 2 * lowest) - slope
+        lowest, vector = _lowest_eigenpair(distances, constant)
+    return float(constant)
+
+
+def _lowest_eigenpair(distances: Floats, added: float) -> tuple[float, Floats]:
+    if len(distances) <= DENSE_LIMIT:
+        values, vectors = scipy.linalg.eigh(b_matrix(distances, "cailliez", added), subset_by_index=(0, 0))
+        return float(values[0]), vectors[:, 0]
+    multiply, _ = b_product(distances, "cailliez", added)
+    values, vectors = leading_eigenpairs(lambda vector: -multiply(vector), len(distances), 1, tolerance=1e-5)
+    return -float(values[0]), vectors[:, 0]

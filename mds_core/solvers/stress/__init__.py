@@ -1,0 +1,1 @@
+"""Least-squares scaling: the configuration of least stress."""

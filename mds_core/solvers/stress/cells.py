@@ -1,0 +1,116 @@
+"""The monotone fit of a large ordinal map, with no sorting inside the loop.
+
+The pairs are cut once into a few thousand cells of nearly equal dissimilarity, and a cell shares one disparity. A big
+run of ties is a cell that is split anew each time into bins of map distance, which may part. The result is a true
+monotone fit, a hair short of the best one. It only steers the search: the stress that is reported is exact.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import isotonic_regression
+
+from mds_core.solvers.stress.disparities import TIE, rises_in
+from mds_core.solvers.stress.kernels import Reals
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.compiling import kernel
+
+CUTS = 1024
+MOST_BINS = 1024
+ALL_BINS = SAMPLE = GUIDE_STEPS = 32_768
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    of_pair: NDArray[np.uint16]
+    """Missing pairs are in a last cell of their own."""
+    first_bin: Indices
+    """For each cell, that last one too, and then the number of bins."""
+
+
+def cells_of(given: Floats, known: int) -> Cells:
+    """`given` has NaN for a missing pair."""
+    pool = given if known == len(given) else given[~np.isnan(given)]
+    sample = np.sort(pool if known <= SAMPLE else pool[np.random.default_rng(0).integers(known, size=SAMPLE)])
+    least, largest = pool.min(), pool.max()
+    slack = TIE * largest
+    runs = np.append(np.flatnonzero(rises_in(sample)), len(sample))
+    # Parting a run of ties matters only once it is a fair share of all pairs.
+    big = np.flatnonzero(np.diff(runs) >= max(len(sample) // CUTS, 8))
+    tied, shares = sample[runs[big]], np.diff(runs)[big] / len(sample)
+    # Cuts at even ranks follow the crowd, and cuts at even values keep a cell from spanning a gap.
+    cuts = np.concatenate([sample[:: len(sample) // CUTS + 1], np.linspace(least, largest, CUTS), tied])
+    edges = np.unique(np.append(cuts - slack, sample[runs[big + 1] - 1] + slack))
+    bins = np.ones(len(edges) + 1, np.intp)
+    bins[np.searchsorted(edges, tied) - 1] = np.minimum(shares * min(ALL_BINS, known // 2) + 8, MOST_BINS)
+
+    per_value = GUIDE_STEPS / (largest or 1.0)
+    steps = np.bincount((edges[1:] * per_value).astype(np.intp), minlength=GUIDE_STEPS + 1)
+    of_pair = np.empty(len(given), np.uint16)
+    _assign(given, edges, np.append(0, np.cumsum(steps)), per_value, of_pair)
+    return Cells(of_pair, np.append(0, np.cumsum(bins)))
+
+
+def tally(cells: Cells, pairs: slice, drawn: Reals, reach: float) -> Floats:
+    """The sum and the count of the map distances in each bin. None is as long as `reach`."""
+    totals = np.zeros((cells.first_bin[-1], 2))
+    _tally(drawn[pairs], cells.of_pair[pairs], cells.first_bin, 1 / reach, totals)
+    return totals
+
+
+def bounds(cells: Cells, totals: Floats) -> Floats:
+    """The lowest and the highest disparity of each cell."""
+    filled = np.flatnonzero(totals[:-1, 1])
+    sums, counts = totals[filled].T
+    levels = isotonic_regression(sums / counts, weights=counts).x
+    firsts = np.searchsorted(filled, cells.first_bin[:-1])
+    used = np.flatnonzero(np.diff(firsts))
+    low, high = levels[firsts[used]], levels[firsts[used + 1] - 1]
+    # A run of ties reaches up to its neighbours, or halfway if they are runs too.
+    parts = np.diff(cells.first_bin)[used] > 1
+    between = np.where(parts[:-1] == parts[1:], (high[:-1] + low[1:]) / 2, np.where(parts[1:], high[:-1], low[1:]))
+    limits = np.zeros((len(firsts), 2))
+    limits[used, 0] = np.where(parts, np.append(0, between), low)
+    limits[used, 1] = np.where(parts, np.append(between, 1e30), high)
+    return limits
+
+
+@kernel
+def clip(drawn: Reals, of_pair: NDArray[np.uint16], limits: Reals) -> float:
+    """Replace the distances by their disparities. Returns their sum of squares."""
+    squares = 0.0
+    for p in range(len(drawn)):
+        low, high, value = limits[of_pair[p], 0], limits[of_pair[p], 1], drawn[p]
+        value = value if value > low else low
+        drawn[p] = value if value < high else high
+    for p in range(len(drawn)):
+        squares += np.float64(drawn[p]) * drawn[p]
+    return squares
+
+
+@kernel
+def _tally(drawn: Reals, of_pair: NDArray[np.uint16], first_bin: Indices, per_reach: float, totals: Floats) -> None:
+    for p in range(len(drawn)):
+        cell, value = of_pair[p], drawn[p]
+        slot = first_bin[cell]
+        bins = first_bin[cell + np.uint16(1)] - slot
+        if bins > 1:
+            share = value * per_reach
+            slot += int(share * bins) if share < 1 else bins - 1
+        totals[np.uint64(slot), 0] += value
+        totals[np.uint64(slot), 1] += 1
+
+
+@kernel
+def _assign(given: Floats, edges: Floats, guide: Indices, per_value: float, of_pair: NDArray[np.uint16]) -> None:
+    """A binary search of `edges`, which `guide` narrows down, for most pairs to one cell."""
+    for p in range(len(given)):
+        value, low = given[p], len(edges)
+        if value == value:
+            step = np.uint64(value * per_value)
+            low, high = guide[step], guide[step + np.uint64(1)]
+            while low < high:
+                middle = (low + high + 1) // 2
+                low, high = (middle, high) if edges[middle] <= value else (low, middle - 1)
+        of_pair[p] = low

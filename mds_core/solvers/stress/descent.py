@@ -1,0 +1,103 @@
+"""From one start down to the nearest minimum of the stress."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mds_core.solvers.stress import kernels
+from mds_core.solvers.stress.pairs import SMALL, Pairs
+from mds_core.solvers.stress.strips import Mapper, in_strips
+from mds_core.support.arrays import Floats
+
+MOST_EVALUATIONS = 3000
+# Added to squared distances, so that points which coincide divide by no zero.
+HARD = 1e-30
+
+
+@dataclass(frozen=True)
+class Precision:
+    """A descent ends when its last few moves gained less than `share` of the loss, plus `floor`."""
+
+    share: float
+    floor: float
+
+
+# For a stage that only prepares the next, and for telling minima apart.
+LOOSE, ROUGH = Precision(1e-3, 1e-8), Precision(2e-5, 3e-11)
+
+
+def finest(pairs: Pairs) -> Precision:
+    return Precision(1e-12, 1e-25) if pairs.size <= SMALL else Precision(ROUGH.share, 1e-12 if pairs.cells else 1e-15)
+
+
+@dataclass(frozen=True, eq=False)
+class Minimum:
+    points: Floats
+    """A row for each object, in the units of `Pairs`."""
+    loss: float
+    """The square of Stress-1, or Sammon's loss."""
+    converged: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    pairs: Pairs
+    tick: Callable[[], None]
+    """Called every so often. Raising from it cancels the descent."""
+    mapper: Mapper = map
+    """Runs the strips of a large fit, in order or on threads, to the same result."""
+
+    def __call__(
+        self,
+        start: Floats,
+        precision: Precision,
+        softness: float = 0.0,
+        as_ratio: bool = False,
+        kept_axes: int | None = None,
+        pressure: float = 0.0,
+        evaluations: int = MOST_EVALUATIONS,
+    ) -> Minimum:
+        """`softness`, as a share of the typical distance, rounds off the ridges that keep points from passing each
+        other. `pressure` flattens the axes beyond the kept ones. Either counts towards the loss.
+        """
+        pairs = self.pairs
+        curve = kernels.RATIO if as_ratio else pairs.curve
+        softness = (softness * pairs.typical) ** 2 + HARD
+        work, state = np.zeros((kernels.DIRECTION + 1, start.size)), np.zeros(kernels.PRESSURE + 1)
+        points, gradient, best = (
+            work[row].reshape(-1, pairs.size) for row in (kernels.TRIAL, kernels.GRADIENT, kernels.BEST)
+        )
+        points[:] = best[:] = start.T
+        state[kernels.LOSS : kernels.KEPT] = np.inf, 0, 0, 1, 0, 0, precision.share, precision.floor * pairs.norm
+        kept = start.size if kept_axes is None else kept_axes * pairs.size
+        state[kernels.KEPT :] = kept, pressure * pairs.norm / pairs.typical**2 / pairs.size
+
+        if pairs.size <= SMALL:
+            order, scratch = pairs.order.copy(), np.empty((3, len(pairs.given) + 1))
+            problem = (
+                pairs.parents,
+                pairs.springs,
+                pairs.given,
+                pairs.weights,
+                pairs.moments,
+                order,
+                pairs.ties,
+                scratch,
+            )
+            stride = min(evaluations, 200)
+
+            def move() -> bool:
+                return kernels.descend(stride, curve, softness, points, gradient, work, state, *problem)
+
+        else:
+            stride, evaluate = 1, in_strips(pairs, curve, softness, len(points), self.mapper)
+
+            def move() -> bool:
+                return kernels.advance(evaluate(points, gradient), work, state, pairs.parents, pairs.springs)
+
+        for _ in range(0, evaluations, stride):
+            self.tick()
+            if converged := move():
+                break
+        return Minimum(best.T.copy(), float(state[kernels.LOSS] / pairs.norm), converged)

@@ -1,0 +1,259 @@
+"""The compiled loops of a stress fit. Those that call each other share this file, as numba's cache watches only one.
+
+Points have a row for each axis. Pairs are flat, in the order of `pdist`. The loss is Σw(d − d̂)², with d̂ scaled so
+that Σwd̂² stays fixed; over that sum, and at the best scale of the map, it is the square of Stress-1.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.compiling import kernel
+
+Reals = NDArray[Any]
+"""Double precision for small fits, single for large ones."""
+Aim = tuple[Any, Reals, Any, Any, Reals]
+"""What is added to squared distances; d̂, as targets with an offset and a scale; the weights, empty if all are 1."""
+Moments = tuple[float, float, int, float]
+"""Of the given distances: the mean, Σ(δ − mean)², the count and Σwδ²."""
+
+RATIO, INTERVAL, ORDINAL = range(3)
+# The steps that L-BFGS remembers, and the rows of its workspace after those steps and their changes of gradient.
+MEMORY = 8
+TRIAL, GRADIENT, BEST, BEST_GRADIENT, DIRECTION = range(2 * MEMORY, 2 * MEMORY + 5)
+# The optimizer's numbers, after two for each remembered step.
+LOSS, STEP, SLOPE, STRETCH, REMEMBERED, GAIN, TOLERANCE, FLOOR, KEPT, PRESSURE = range(2 * MEMORY, 2 * MEMORY + 10)
+
+
+@kernel
+def _squares(points: Reals, i: int, softness: float, out: Reals) -> None:
+    """The squared distances from object i to the later ones, plus `softness`."""
+    here, others = points[0, i], points[0, i + 1 :]
+    for j in range(len(out)):
+        out[j] = softness + (here - others[j]) * (here - others[j])
+    for axis in range(1, len(points)):
+        here, others = points[axis, i], points[axis, i + 1 :]
+        for j in range(len(out)):
+            out[j] += (here - others[j]) * (here - others[j])
+
+
+@kernel
+def measure(points: Reals, first: int, last: int, softness: float, drawn: Reals) -> None:
+    """The map's distances from the objects `first` to `last`."""
+    size = points.shape[1]
+    for i in range(first, last):
+        row = drawn[i * (2 * size - i - 1) // 2 :][: size - i - 1]
+        _squares(points, i, softness, row)
+        for j in range(len(row)):
+            row[j] = np.sqrt(row[j])
+
+
+@kernel
+def pull(points: Reals, first: int, last: int, aim: Aim, buffer: Reals, gradient: Reals) -> float:
+    """The loss over the pairs of the objects `first` to `last`. Half its gradient is added to `gradient`."""
+    softness, targets, offset, scale, weights = aim
+    size, zero, total = points.shape[1], scale - scale, 0.0
+    for i in range(first, last):
+        start, forces, loss = i * (2 * size - i - 1) // 2, buffer[: size - i - 1], zero
+        wanted, weight = targets[start:], weights[start:]
+        _squares(points, i, softness, forces)
+        for j in range(len(forces)):
+            drawn = np.sqrt(forces[j])
+            residual = drawn - (offset + scale * wanted[j])
+            force = residual * weight[j] if len(weights) else residual
+            loss += force * residual
+            forces[j] = force / drawn
+        total += loss
+        for axis in range(len(points)):
+            here, others, on_others, own = points[axis, i], points[axis, i + 1 :], gradient[axis, i + 1 :], zero
+            for j in range(len(forces)):
+                push = forces[j] * (here - others[j])
+                own += push
+                on_others[j] -= push
+            gradient[axis, i] += own
+    return total
+
+
+@kernel
+def line_sums(drawn: Reals, given: Reals, weights: Reals, mean: float) -> tuple[float, float]:
+    """Σd and Σd(δ − mean) over the known pairs."""
+    total, product = 0.0, 0.0
+    for p in range(len(drawn)):
+        value = drawn[p] * weights[p] if len(weights) else drawn[p]
+        total += value
+        product += value * (given[p] - mean)
+    return total, product
+
+
+@kernel
+def fit_line(total: float, product: float, moments: Moments) -> tuple[float, float]:
+    """The offset and slope of the disparities, from `line_sums`. The line does not fall."""
+    mean, spread, known, norm = moments
+    slope = product / spread if product > 0 and spread > 0 else 0.0
+    scale = np.sqrt(norm / (total * total / known + slope * product))
+    return scale * (total / known - slope * mean), scale * slope
+
+
+@kernel
+def _fit_order(drawn: Floats, order: Indices, ties: Indices, pools: Floats) -> float:
+    """Replace the distances by their monotone fit. Returns its sum of squares."""
+    # Ties are free to part, so each run of them takes the map's order. It changes little from one call to the next.
+    for tie in range(len(ties)):
+        run = order[ties[tie, 0] : ties[tie, 1]]
+        gap = len(run) // 24 + 1
+        while gap:
+            for p in range(gap, len(run)):
+                pair, q = run[p], p
+                while q >= gap and drawn[run[q - gap]] > drawn[pair]:
+                    run[q] = run[q - gap]
+                    q -= gap
+                run[q] = pair
+            gap = gap // 5 + 1 if gap > 1 else 0
+
+    # Pool adjacent violators.
+    sums, counts, top, p = pools[0], pools[1], 0, 0
+    while p < len(order):
+        total, count = drawn[order[p]], 1.0
+        p += 1
+        while True:
+            while p < len(order) and drawn[order[p]] * count <= total:
+                total, count, p = total + drawn[order[p]], count + 1, p + 1
+            if top == 0 or sums[top - 1] * count < total * counts[top - 1]:
+                break
+            top -= 1
+            total, count = total + sums[top], count + counts[top]
+        sums[top], counts[top], top = total, count, top + 1
+
+    squares, p = 0.0, 0
+    for pool in range(top):
+        level = sums[pool] / counts[pool]
+        squares += level * sums[pool]
+        for _ in range(int(counts[pool])):
+            drawn[order[p]] = level
+            p += 1
+    return squares
+
+
+@kernel
+def _dot(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for i in range(len(left)):
+        total += left[i] * right[i]
+    return total
+
+
+@kernel
+def _add(out: Floats, base: Floats, factor: float, other: Floats) -> None:
+    for i in range(len(out)):
+        out[i] = base[i] + factor * other[i]
+
+
+@kernel
+def _precondition(vector: Floats, parents: Indices, springs: Floats) -> None:
+    """Solve, axis by axis, with a tree that stands in for the weights' Laplacian (see `pairs.spring_tree`)."""
+    size = len(parents)
+    for axis in range(len(vector) // size):
+        part = vector[axis * size :]
+        for i in range(size - 1, 0, -1):
+            if springs[1, i]:
+                part[parents[i]] += springs[1, i] * part[i]
+        for i in range(size):
+            part[i] = springs[0, i] * part[i] + springs[1, i] * part[parents[i]]
+
+
+@kernel
+def advance(loss: float, work: Floats, state: Floats, parents: Indices, springs: Floats) -> bool:
+    """One move of L-BFGS: from the loss and half-gradient at the trial, to the next trial. True once converged."""
+    trial, gradient, best, direction = work[TRIAL], work[GRADIENT], work[BEST], work[DIRECTION]
+    remembered = int(state[REMEMBERED])
+    # Coordinates beyond the kept ones are pressed towards zero.
+    for i in range(int(state[KEPT]), len(trial)):
+        loss += state[PRESSURE] * trial[i] * trial[i]
+        gradient[i] += state[PRESSURE] * trial[i]
+    if not loss <= state[LOSS] + 1e-4 * state[STEP] * state[SLOPE]:
+        expected = -state[STEP] * state[SLOPE]
+        if expected > 0.01 * (state[TOLERANCE] * state[LOSS] + state[FLOOR]):
+            shrink = 0.5 * expected / (loss - state[LOSS] + expected)
+            state[STEP] *= shrink if shrink > 0.1 else 0.1
+            _add(trial, best, -state[STEP], direction)
+            return False
+        if remembered == 0:
+            return True
+        # What was learnt of the curvature has led nowhere, as happens where two points meet.
+        remembered, state[STRETCH] = 0, 1.0
+    else:
+        if state[STEP]:
+            state[GAIN] = 0.1 * state[GAIN] + (state[LOSS] - loss)
+            slot = remembered % MEMORY
+            _add(direction, gradient, -1.0, work[BEST_GRADIENT])
+            _add(best, trial, -1.0, best)
+            curvature = _dot(best, direction)
+            if curvature > 0:
+                for i in range(len(best)):
+                    work[slot, i], work[MEMORY + slot, i] = best[i], direction[i]
+                _precondition(direction, parents, springs)
+                state[slot], state[STRETCH] = 1 / curvature, curvature / _dot(direction, work[MEMORY + slot])
+                remembered += 1
+            else:
+                state[STRETCH] *= 2
+        state[LOSS] = loss
+        for i in range(len(best)):
+            best[i], work[BEST_GRADIENT, i] = trial[i], gradient[i]
+
+    _add(direction, work[BEST_GRADIENT], 0.0, best)
+    oldest = remembered - MEMORY if remembered > MEMORY else 0
+    for age in range(remembered - 1, oldest - 1, -1):
+        slot = age % MEMORY
+        state[MEMORY + slot] = state[slot] * _dot(work[slot], direction)
+        _add(direction, direction, -state[MEMORY + slot], work[MEMORY + slot])
+    _precondition(direction, parents, springs)
+    _add(direction, direction, state[STRETCH] - 1, direction)
+    for age in range(oldest, remembered):
+        slot = age % MEMORY
+        _add(
+            direction, direction, state[MEMORY + slot] - state[slot] * _dot(work[MEMORY + slot], direction), work[slot]
+        )
+    state[REMEMBERED], state[STEP], state[SLOPE] = remembered, 1.0, -2 * _dot(direction, work[BEST_GRADIENT])
+    _add(trial, best, -1.0, direction)
+    return bool(state[GAIN] - state[SLOPE] <= state[TOLERANCE] * state[LOSS] + state[FLOOR])
+
+
+@kernel
+def descend(
+    evaluations: int,
+    curve: int,
+    softness: float,
+    points: Floats,
+    gradient: Floats,
+    work: Floats,
+    state: Floats,
+    parents: Indices,
+    springs: Floats,
+    given: Floats,
+    weights: Floats,
+    moments: Moments,
+    order: Indices,
+    ties: Indices,
+    scratch: Floats,
+) -> bool:
+    """Carry a small fit on, with no return to Python between moves. `points` and `gradient` are views of `work`."""
+    mean, known, norm = moments[0], moments[2], moments[3]
+    # A literal 0 would have each callee compiled once more.
+    first, size, drawn = known - known, points.shape[1], scratch[2, : len(given)]
+    for _ in range(evaluations):
+        targets, offset, scale = given, 0.0, 1.0
+        if curve != RATIO:
+            measure(points, first, size, softness, drawn)
+        if curve == INTERVAL:
+            total, product = line_sums(drawn, given, weights, mean)
+            offset, scale = fit_line(total, product, moments)
+        elif curve == ORDINAL:
+            targets, scale = drawn, np.sqrt(norm / _fit_order(drawn, order, ties, scratch))
+        for i in range(work.shape[1]):
+            work[GRADIENT, i] = 0
+        loss = pull(points, first, size, (softness, targets, offset, scale, weights), scratch[0], gradient)
+        if advance(loss, work, state, parents, springs):
+            return True
+    return False

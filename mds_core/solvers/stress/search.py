@@ -1,0 +1,149 @@
+"""The hunt for the lowest of the stress's many minima."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mds_core.solvers.stress.descent import LOOSE, ROUGH, Descent, Minimum, finest
+from mds_core.solvers.stress.kernels import RATIO
+from mds_core.solvers.stress.pairs import SMALL, Pairs
+from mds_core.solvers.stress.strips import Mapper
+from mds_core.support.arrays import Floats
+from mds_core.support.parallel import Progress
+
+# A map with a freer curve or a third axis leans less on its spare one, which then has to be pressed more gently.
+FIRM, GENTLE = np.array([0.45, 0.7, 0.9]), np.array([0.3, 0.6, 0.9])
+# Shakes run in rounds of a fixed size, so that their outcome does not depend on the cores.
+ROUND = 4
+# A loss under this is a perfect fit, as far as a rough descent can tell.
+NEGLIGIBLE = 4e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    best: Minimum
+    starts: int
+    agreeing: int
+
+
+def search(
+    pairs: Pairs, classical: Floats, axes: int, starts: int, seed: int, threads: Mapper, progress: Progress
+) -> Outcome:
+    """`classical` has one axis to spare, if the data hold it. Among equally good starts, it wins."""
+    done = 0.0
+    descend = Descent(pairs, lambda: progress(min(done, 1.0), "Fitting the map"))
+    # Threads share the starts, or the strips of a lone one. The smallest fits are over before a thread would wake.
+    alone, several = replace(descend, mapper=threads), threads if pairs.size > 30 and starts > 1 else map
+    if 0 < classical.shape[1] <= axes:
+        exact = alone(classical, ROUGH, as_ratio=True, evaluations=1)
+        if exact.loss < (1e-24 if pairs.size <= SMALL else 1e-13):
+            return Outcome(replace(exact, converged=True), 1, 1)
+
+    def moves(number: int) -> Moves:
+        return Moves(descend if starts > 1 else alone, axes, np.random.default_rng([seed, number]))
+
+    def start(number: int) -> Minimum:
+        nonlocal done
+        found = moves(number).from_random(number) if number else moves(0).from_classical(classical, starts > 1)
+        done += 0.7 / starts
+        return found
+
+    def shake(number: int) -> Minimum:
+        return moves(starts + number).shaken(best.points, number)
+
+    def agreeing() -> int:
+        return sum(_is_as_good(found.loss, best.loss, 1e-3) for found in minima)
+
+    minima = list(several(start, range(starts)))
+    least = min(found.loss for found in minima)
+    best = next(found for found in minima if _is_as_good(found.loss, least))
+    shakes = _shakes(pairs.size, starts, agreeing())
+    for first in range(0, shakes, ROUND):
+        if best.loss < NEGLIGIBLE:
+            break
+        for found in list(several(shake, range(first, first + ROUND))):
+            best = best if _is_as_good(best.loss, found.loss) else found
+        done += 0.3 * ROUND / shakes
+    # A shake that beats every start is credited to the one that it came from.
+    agreed = max(agreeing(), 1)
+    if pairs.size <= SMALL or best.loss < 1e-5:
+        polished = alone(best.points, finest(pairs))
+        best = replace(polished, converged=polished.converged or best.converged)
+    return Outcome(best, starts, agreed)
+
+
+def _shakes(size: int, starts: int, agreeing: int) -> int:
+    """They pay best on small data whose starts disagree."""
+    if starts < ROUND or size > 1000:
+        return 0
+    return starts // 2 if agreeing > starts / 4 else starts * (4 if size <= 100 else 1)
+
+
+def _is_as_good(loss: float, least: float, share: float = 1e-4) -> bool:
+    return loss <= least * (1 + share) + NEGLIGIBLE
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """Ways down to a minimum. Each finds some that the others miss."""
+
+    descend: Descent
+    axes: int
+    rng: np.random.Generator
+
+    def from_classical(self, classical: Floats, is_thorough: bool) -> Minimum:
+        if classical.shape[1] == self.axes:
+            return self.descend(classical, ROUGH)
+        if classical.shape[1] < self.axes:
+            # No force leads out of a flat map, so its empty axes get a nudge.
+            nudge = 1e-2 * self._cloud(self.axes)[:, classical.shape[1] :]
+            nudged = self.descend(np.hstack([classical, nudge]), ROUGH)
+            flat = self.descend(classical, ROUGH) if classical.size else nudged
+            return flat if flat.loss < NEGLIGIBLE else nudged
+        is_cramped = self.descend.pairs.curve == RATIO and self.axes <= 2
+        pressed = self._pressed(classical, FIRM if is_cramped else GENTLE)
+        if not is_thorough and len(classical) > SMALL:
+            return pressed
+        direct = self.descend(classical[:, : self.axes], ROUGH)
+        return direct if _is_as_good(direct.loss, pressed.loss) else pressed
+
+    def from_random(self, number: int) -> Minimum:
+        if number % 4 == 0:
+            return self.descend(self._cloud(self.axes), ROUGH)
+        if number % 2:
+            roomy = self._cloud(self.axes + (1 if number % 4 == 1 else 2))
+            return self._pressed(roomy, np.array([0.2, 0.5, 1.2]) * self.rng.uniform(0.5, 1.5))
+        points, softness = self._cloud(self.axes), self.rng.uniform(0.1, 0.7)
+        for share in (1, 0.5, 0.2):
+            points = self.descend(points, LOOSE, softness=softness * share, as_ratio=True).points
+        return self.descend(points, ROUGH)
+
+    def shaken(self, points: Floats, number: int) -> Minimum:
+        """A minimum near a known one."""
+        points, cloud, size = points.copy(), self._cloud(points.shape[1]), len(points)
+        if number % 4 == 0:
+            points += cloud * self.rng.uniform(0, 0.6)
+        elif number % 4 == 1:
+            # Mirror a neighbourhood.
+            nearest = np.argsort(np.square(points - self.rng.choice(points)).sum(axis=1))
+            group, normal = nearest[: self.rng.integers(2, size + 1)], cloud[0] / np.linalg.norm(cloud[0])
+            heights = ((points[group] - points[group].mean(axis=0)) * normal).sum(axis=1)
+            points[group] -= 2 * np.outer(heights, normal)
+        else:
+            moved = self.rng.choice(size, self.rng.integers(1, 2 + min(size // 5, 6)), replace=False)
+            points[moved] = points.mean(axis=0) + cloud[moved]
+        if number % 4 < 3:
+            points = self.descend(points, LOOSE, softness=0.3 * self.rng.random() ** 2).points
+        return self.descend(points, ROUGH)
+
+    def _pressed(self, points: Floats, pressures: Floats) -> Minimum:
+        """Start with spare axes and press them flat. Groups can pass each other there, instead of getting stuck."""
+        for pressure in pressures:
+            points = self.descend(points, LOOSE, kept_axes=self.axes, pressure=pressure).points
+            if np.abs(points[:, self.axes :]).max() < 0.05 * self.descend.pairs.typical:
+                break
+        return self.descend(points[:, : self.axes], ROUGH)
+
+    def _cloud(self, axes: int) -> Floats:
+        pairs = self.descend.pairs
+        return np.asarray(self.rng.normal(scale=pairs.typical / np.sqrt(2 * axes), size=(pairs.size, axes)))

@@ -1,0 +1,31 @@
+"""How kernels are compiled. Importing this module imports numba, which takes a while: do so only where it pays."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from mds_core.support.arrays import Floats, read_only
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_ARITHMETIC: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
+
+
+def kernel(function: Function) -> Function:
+    """Kernels allocate nothing, so they need no reference counts, which would cost more than a short row does."""
+    options = {**_ARITHMETIC, "nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # No folder can hold the cache.
+        return cast(Function, numba.njit(**options)(function))
+
+
+def callable_in_kernels(function: Callable[..., Any]) -> None:
+    """The function stays plain Python to other callers."""
+    numba.extending.register_jitable(**_ARITHMETIC)(function)
+
+
+def for_kernels(matrix: Floats) -> Floats:
+    """To numba, a writable or strided array is another type, for which it would compile again."""
+    return read_only(np.ascontiguousarray(matrix))

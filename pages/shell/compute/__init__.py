@@ -1,0 +1,1 @@
+"""Calls into the core, through one cache and one memory budget."""

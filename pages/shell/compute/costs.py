@@ -1,0 +1,55 @@
+"""How much memory each kind of work takes at its peak, erring on the high side, and whether it is long."""
+
+from mds_core.analysis import Analysis
+from mds_core.data.dataset import Dataset
+from mds_core.distance.space import Space, default_metric
+from mds_core.settings import Settings, host_exact_limit
+from mds_core.sharing.files import size_and_settings
+from mds_core.solvers.placement.landmarks import LANDMARKS
+from mds_core.solvers.routes import exact_limit
+from pages.shell.compute import jobs
+from pages.shell.compute.cache import Cost
+from pages.shell.session.state import Upload
+
+_WITHOUT_MATRIX = ("euclidean", "mahalanobis")
+
+
+def of_reading(upload: Upload) -> Cost:
+    """The true size shows only on reading, so a large file waits for room but is not refused on a guess."""
+    start = upload.content[:100_000]
+    cells_a_byte = sum(map(start.count, b",;\t\n")) / (len(start) or 1)
+    growth = 30 if start.startswith((b"PK", b"PAR1")) else max(8, 50 * cells_a_byte)
+    # Opening a project measures its distances.
+    size, settings = size_and_settings(upload.content) if upload.is_project else (0, Settings())
+    matrix = 8 * size**2 * (size <= host_exact_limit() and settings.metric not in _WITHOUT_MATRIX)
+    return Cost(min(int(len(upload.content) * growth) + matrix, jobs.CACHE.budget // 2))
+
+
+def of_measuring(data: Dataset, settings: Settings) -> Cost:
+    size = len(data.labels)
+    if data.kind != "table":
+        return Cost(data.nbytes * ((data.kind == "similarity") + bool(data.excluded)))
+    holds_matrix = size <= (settings.exact_limit or host_exact_limit()) and (
+        (settings.metric or default_metric(data)) not in _WITHOUT_MATRIX
+        or (settings.gaps == "keep" and bool(data.frame[data.numeric_variables].isna().any(axis=None)))
+    )
+    return Cost(2 * data.nbytes + 8 * size**2 * holds_matrix)
+
+
+def of_solving(space: Space, settings: Settings) -> Cost:
+    size = len(space)
+    coordinates = 32 * size * settings.dimensions
+    if settings.method == "classical" and space.points is not None:
+        return Cost(coordinates + space.points.nbytes * (space.points.shape[1] > 40))
+    is_exact = size <= exact_limit(space, settings)
+    matrices = {"classical": 1, "ordinal": 5}.get(str(settings.method), 2) + (space.held is None)
+    is_long = not is_exact or (settings.method != "classical" and size > 300)
+    return Cost(coordinates + 8 * matrices * (size if is_exact else LANDMARKS) ** 2, is_long)
+
+
+def of_insight(result: Analysis) -> Cost:
+    size = len(result.labels)
+    exact = min(size, result.space.exact_limit)
+    return Cost(
+        200 * size + 16 * min(exact, 5000 if result.space.held is None else exact) ** 2 + 30 * min(exact, 2000) ** 2
+    )

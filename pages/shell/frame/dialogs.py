@@ -1,0 +1,33 @@
+"""Opens and closes dialogs."""
+
+import streamlit as st
+
+from pages.shell.compute import jobs, results
+from pages.shell.panels import data_controls, export_dialog, share_dialog
+from pages.shell.session.state import open_dialog, session
+from pages.shell.widgets.messages import caught
+
+
+def _annotations() -> None:
+    data_controls.annotations(results.dataset(session().inputs))
+
+
+_DIALOGS = {
+    "share": ("Share this map", share_dialog.show),
+    "export": ("Export", export_dialog.show),
+    "annotations": ("Add annotations", _annotations),
+}
+
+
+def show_open_dialog() -> None:
+    """The session remembers an open dialog, since any rerun of the page would otherwise close it."""
+    if (name := session().dialog) is None:
+        return
+    title, show = _DIALOGS[name]
+
+    @st.dialog(title, width="medium", on_dismiss=lambda: open_dialog(None))
+    def dialog() -> None:
+        with jobs.progress_in(st.container()), caught():
+            show()
+
+    dialog()

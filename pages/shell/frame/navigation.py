@@ -1,0 +1,60 @@
+"""The list of pages, and the login before them."""
+
+import os
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from pages.shell.compute import warm_up
+from pages.shell.widgets import components
+
+_PAGES = Path(__file__).parents[2]
+_ICONS = {
+    "map": "scatter_plot",
+    "data": "table",
+    "steps": "function",
+    "fit": "rule",
+    "explain": "lightbulb",
+    "compare": "compare_arrows",
+}
+_is_framed = ContextVar("is_framed", default=False)
+
+
+def frame() -> None:
+    """Each page calls this first. On a cold server, Streamlit runs a deep link's page without `app.py`."""
+    if not _is_framed.get():
+        run()
+        st.stop()
+
+
+def run() -> None:
+    # A Material icon for the tab would be fetched from Google.
+    st.set_page_config("MDS Explorer", "🧭", layout="wide")
+    pages = {
+        name: st.Page(
+            _PAGES / f"{name}.py",
+            title=name.title(),
+            icon=f":material/{icon}:",
+            url_path=name,
+            default=name == "map",
+        )
+        for name, icon in _ICONS.items()
+    }
+    page = st.navigation(list(pages.values()), position="top")
+    if os.environ.get("MDS_LOGIN") and not st.user.get("is_logged_in"):
+        st.button("Log in to MDS Explorer", on_click=st.login, type="primary")
+        return
+    with st.container(key="plumbing"):
+        st.html(components.STATIC / "style.css")
+        has_plotly = components.load_plotly()
+    # On a cold server, pandas and SciPy are imported while the browser is busy with plotly.js.
+    from pages.shell.frame import surround
+
+    token = _is_framed.set(True)
+    try:
+        surround.show(page, pages)
+    finally:
+        _is_framed.reset(token)
+    if has_plotly:
+        warm_up.start()

@@ -1,0 +1,1 @@
+"""Groups of controls, and the bodies of dialogs."""

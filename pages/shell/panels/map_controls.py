@@ -1,0 +1,184 @@
+"""The map with the controls that every page of maps shares."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mds_core.analysis import Analysis
+from mds_core.figures.charts import spectrum_of
+from mds_core.figures.scatter import map_spec
+from mds_core.insight import orientation
+from mds_core.insight.vectors import numeric_columns
+from mds_core.project import Project
+from mds_core.view import MAX_CLUSTERS
+from pages.shell.compute import results
+from pages.shell.session.state import change_settings, change_view, open_dialog, session
+from pages.shell.widgets import chart
+from pages.shell.widgets.controls import bound, button, object_picker, view_control
+
+# No column can have these names, since the reader strips white space from headers.
+MISFIT, CLUSTERS, ANNOTATE = "\tmisfit", "\tclusters", "\tannotate"
+_NOT_COLUMNS = {
+    MISFIT: "Misfit (where the map is wrong)",
+    CLUSTERS: "Clusters (found from the distances)",
+    ANNOTATE: "Groups from a second file…",
+}
+
+
+def draw(project: Project) -> None:
+    chart.show(map_spec(project, session().canvas, results.cached), "map", fills_canvas=True, is_map=True)
+
+
+def follow_with_shares(result: Analysis) -> None:
+    """Called last on a page: a large map is drawn first, and its axes get their shares when those are known."""
+    if result.eigenvalues is not None and not result.spectrum_is_quick:
+        results.cached(spectrum_of, result)
+        if result.spectrum_is_quick:
+            st.rerun()
+
+
+def dimension_switch(project: Project) -> None:
+    def switch(choice: str) -> None:
+        change_view(three_d=choice == "3D")
+        if choice == "3D" and session().inputs.settings.dimensions < 3:
+            change_settings(dimensions=3)
+
+    result = project.analysis
+    is_3d = len(project.view.shown_axes(len(result.axes))) == 3
+    holds_too_few = len(result.axes) < min(result.settings.dimensions, 3)
+    bound(
+        st.segmented_control,
+        "View",
+        "view_three_d",
+        "3D" if is_3d else "2D",
+        switch,
+        options=["2D", "3D"],
+        required=True,
+        disabled=holds_too_few,
+        label_visibility="collapsed",
+    )
+
+
+def color_choice(project: Project, label: str = "Colour by", with_misfit: bool = True) -> None:
+    result, view = project.analysis, project.view
+
+    def change(choice: str | None) -> None:
+        if choice == ANNOTATE:
+            open_dialog("annotations")
+            return
+        clusters = min(3, len(result.labels)) if choice == CLUSTERS else 0
+        change_view(color=None if choice in _NOT_COLUMNS else choice, misfit=choice == MISFIT, clusters=clusters)
+
+    current = MISFIT if view.misfit else CLUSTERS if view.clusters else view.color
+    categories, numeric = by_kind(result.space.dataset.attributes)
+    options = [*categories, ANNOTATE, CLUSTERS, *([MISFIT] if with_misfit or view.misfit else []), *numeric]
+    bound(
+        st.selectbox,
+        label,
+        "view_color",
+        current,
+        change,
+        options=options,
+        index=None,
+        placeholder="None",
+        format_func=lambda name: _NOT_COLUMNS.get(name, name),
+        width=220,
+    )
+    with st.container(width=150) if view.clusters else st.empty():
+        if view.clusters:
+            view_control(
+                st.slider,
+                "Clusters",
+                "clusters",
+                min_value=min(view.clusters, 2),
+                max_value=max(min(MAX_CLUSTERS, len(result.labels)), view.clusters, 3),
+            )
+
+
+def display_menu(project: Project) -> None:
+    result, view = project.analysis, project.view
+    with st.popover("Display", icon=":material/tune:", key="display_menu", on_change="rerun") as menu:
+        if not menu.open:
+            return
+        shown = [axis + 1 for axis in view.shown_axes(len(result.axes))]
+        for place, name in enumerate(("Across", "Up") if len(shown) < 3 else ("Across", "Depth", "Up")):
+            if len(result.axes) > 1:
+                bound(
+                    st.selectbox,
+                    name,
+                    f"view_axis_{place}",
+                    shown[place],
+                    partial(_show_axis, shown, place),
+                    options=range(1, len(result.axes) + 1),
+                    format_func="Axis {}".format,
+                )
+        if columns := [name for kind in by_kind(result.space.dataset.attributes) for name in kind]:
+            view_control(st.selectbox, "Size by", "size", options=columns, index=None, placeholder="None")
+            view_control(st.selectbox, "Symbol by", "symbol", options=columns, index=None, placeholder="None")
+        view_control(st.toggle, "Labels", "labels")
+
+
+def orient_menu(project: Project) -> None:
+    result, view = project.analysis, project.view
+    shown = view.shown_axes(len(result.axes))
+
+    def turn(how: Any, *arguments: Any, **keywords: Any) -> None:
+        session().view = how(result, session().view, *arguments, **keywords)
+
+    with st.popover("Orient", icon=":material/rotate_right:", key="orient_menu", on_change="rerun") as menu:
+        if not menu.open:
+            return
+        st.caption("Turning or mirroring a map changes no distance.")
+        with st.container(horizontal=True):
+            for axis, name in zip(
+                shown,
+                ("Flip left-right", "Flip up-down")
+                if len(shown) < 3
+                else ("Flip across", "Flip depth", "Flip up-down"),
+                strict=False,
+            ):
+                button(name, partial(turn, orientation.flip, axis + 1))
+        if len(shown) > 1:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                degrees = st.number_input("Degrees", 1, 180, 15, key="orient_degrees", width=110)
+                button("Left", partial(turn, orientation.rotate, degrees), icon=":material/rotate_left:")
+                button("Right", partial(turn, orientation.rotate, -degrees), icon=":material/rotate_right:")
+            to = st.segmented_control("Point something", ["up", "right"], default="up", required=True, key="orient_to")
+            object_picker(
+                f"Point this object {to}",
+                "orient_object",
+                result.labels,
+                None,
+                lambda label: turn(orientation.point, label=label, to=to) if label else None,
+            )
+            if numeric := numeric_columns(result.space.dataset.attributes):
+                bound(
+                    st.selectbox,
+                    f"Point this variable {to}",
+                    "orient_variable",
+                    None,
+                    lambda name: turn(orientation.point, variable=name, to=to) if name else None,
+                    options=numeric,
+                    index=None,
+                )
+        st.button(
+            "Back to the computed axes",
+            on_click=change_view,
+            kwargs={"orientation": None, "turned_by_hand": False, "zoom": None},
+            disabled=view.orientation is None,
+        )
+
+
+def by_kind(attributes: pd.DataFrame) -> tuple[list[str], list[str]]:
+    """The categories, which a map is most often coloured by, and the numbers."""
+    numeric = numeric_columns(attributes)
+    return attributes.columns.difference(numeric, sort=False).tolist(), numeric
+
+
+def _show_axis(shown: list[int], place: int, axis: int) -> None:
+    """Choosing an axis that is shown elsewhere swaps the two."""
+    axes = [shown[place] if each == axis else each for each in shown]
+    axes[place] = axis
+    change_view(axes=axes, zoom=None)

@@ -1,0 +1,142 @@
+"""The settings, in the sidebar. Only what applies to the data is offered."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from mds_core.analysis import default_method
+from mds_core.data.dataset import Dataset
+from mds_core.distance.space import Space, default_metric
+from mds_core.errors import InputError
+from mds_core.settings import METRICS, Settings, describe, host_exact_limit
+from mds_core.support.wording import listing
+from pages.shell.compute import results
+from pages.shell.session.state import change_settings, session
+from pages.shell.widgets.controls import bound
+from pages.shell.widgets.messages import literal
+
+
+def settings() -> None:
+    inputs = session().inputs
+    data, chosen = results.dataset(inputs), inputs.settings
+    show_rare = st.session_state.get("rare", False)
+    if data.kind == "table":
+        _distance_settings(data, chosen, show_rare)
+    elif data.kind == "similarity":
+        _conversion(chosen)
+    space = None
+    # The page says what is wrong; the controls must stay, to put it right.
+    with suppress(InputError):
+        space = results.space(inputs)
+    method = chosen.method or (default_method(space) if space else "classical")
+    methods = [
+        name for name in describe("method")["options"] if name != "classical" or not (space and space.has_missing_pairs)
+    ]
+    _choice("method", method, methods, show_rare, lambda name: change_settings(method=name, correction="none"))
+    most = max(min(describe("dimensions")["range"][1], len(data.labels) - 1), chosen.dimensions, 2)
+    _number(st.slider, "dimensions", chosen.dimensions, max_value=most)
+    with st.expander("More settings"):
+        st.toggle("List the rarer options too", key="rare")
+        _rare_settings(data, space, chosen, method)
+
+
+def _distance_settings(data: Dataset, chosen: Settings, show_rare: bool) -> None:
+    metric = chosen.metric or default_metric(data)
+    numeric = data.numeric_variables
+    has_negatives = results.has_negatives(session().inputs)
+    allowed = [
+        name for name in METRICS[metric].standardizations if not (has_negatives and name in ("log", "hellinger"))
+    ]
+    if len(allowed) > 1 and numeric:
+        _choice("standardize", chosen.standardize or allowed[0], allowed, show_rare)
+    else:
+        st.empty()
+    metrics = [
+        name
+        for name, each in METRICS.items()
+        if (numeric or each.takes_text)
+        and not (each.needs_amounts and has_negatives)
+        and len(data.variables) >= each.fewest_variables
+    ]
+
+    def change(name: str) -> None:
+        keeps = chosen.standardize in METRICS[name].standardizations
+        change_settings(metric=name, standardize=chosen.standardize if keeps else None)
+
+    text = [] if METRICS[metric].takes_text else [name for name in data.variables if name not in numeric]
+    note = literal(f"Leaves out the text in {listing(text, 3)}. Gower does not.") if text else None
+    _choice("metric", metric, metrics, show_rare, change, note)
+    if metric == "minkowski":
+        _number(st.number_input, "power", chosen.power, step=0.5)
+
+
+def _conversion(chosen: Settings) -> None:
+    automatic = None
+    with suppress(InputError):
+        automatic = results.space(replace(session().inputs, settings=Settings()), "conversion").settings.conversion
+    if "standard" in (automatic, chosen.conversion):
+        _choice("conversion", chosen.conversion or "standard", describe("conversion")["options"], show_rare=True)
+
+
+def _rare_settings(data: Dataset, space: Space | None, chosen: Settings, method: str) -> None:
+    if method != "classical":
+        _number(
+            st.number_input,
+            "starts",
+            chosen.starts,
+            value=None,
+            placeholder="Automatic",
+            help="More starts guard against a poor local minimum.",
+        )
+        _number(st.number_input, "seed", chosen.seed, help="The same seed always gives the same map.")
+    elif space is None or space.points is None:
+        _choice("correction", chosen.correction, describe("correction")["options"], show_rare=True)
+    if len(data.labels) > 1000 or len(data.labels) > host_exact_limit():
+        limit = min(chosen.exact_limit or host_exact_limit(), host_exact_limit())
+        _number(
+            st.number_input,
+            "exact_limit",
+            limit,
+            max_value=host_exact_limit(),
+            step=500,
+            help="Above this, landmarks give a quicker, approximate map.",
+        )
+
+
+def _choice(
+    name: str,
+    value: str,
+    applicable: Iterable[str],
+    show_rare: bool,
+    change: Callable[[str], None] | None = None,
+    note: str | None = None,
+) -> None:
+    rule = describe(name)
+    options, applicable = rule["options"], set(applicable)
+    listed = [
+        key for key, option in options.items() if key == value or (key in applicable and (show_rare or not option.rare))
+    ]
+    guide = "\n".join(f"- **{options[key].name}.** {options[key].use}" for key in listed)
+    with st.container(gap="xxsmall"):
+        change = change or (lambda new: change_settings(**{name: new}))
+        bound(
+            st.selectbox,
+            rule["title"],
+            name,
+            value,
+            change,
+            options=listed,
+            format_func=lambda key: options[key].name,
+            help=guide,
+        )
+        st.caption(note or options[value].use)
+
+
+def _number(widget: Any, name: str, current: Any, **more: Any) -> None:
+    rule = describe(name)
+    low, high = map(rule["type"], rule["range"])
+    limits = {"min_value": low, "max_value": high, **more}
+    bound(widget, rule["title"], name, current, lambda new: change_settings(**{name: new}), **limits)

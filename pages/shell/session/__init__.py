@@ -1,0 +1,1 @@
+"""A visitor's recipe and files, and what keeps them."""

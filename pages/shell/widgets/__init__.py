@@ -1,0 +1,1 @@
+"""The controls, tables and charts that pages are built from."""

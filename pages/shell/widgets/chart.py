@@ -1,0 +1,60 @@
+"""Plotly in a component of our own. `st.plotly_chart` drops 3D clicks, and resets the camera at every change."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from mds_core.errors import InputError
+from mds_core.figures.style import CONFIG, Spec, to_json
+from pages.shell.session.state import Lasso, change_view, select, session
+from pages.shell.widgets.components import component
+
+
+def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = False) -> None:
+    """A map also reports clicks, lassos, its zoom and its camera."""
+
+    def on(event: str, act: Callable[[Any], None]) -> Callable[[], None]:
+        def handle() -> None:
+            # An event can arrive after its chart has left the page. Nor is an impossible zoom worth a message.
+            if key in st.session_state:
+                with suppress(InputError):
+                    act(st.session_state[key][event])
+
+        return handle
+
+    data = {
+        "figure": to_json({**spec, "config": CONFIG}),
+        "name": key,
+        "is_map": is_map,
+        "room": session().room if fills_canvas else None,
+        "last_link": session().last_link,
+        "last_gesture": session().last_gesture,
+    }
+    component("chart")(
+        key=key,
+        data=data,
+        on_room_change=on("room", _resized),
+        on_gesture_change=on("gesture", _moved),
+        on_pick_change=on("pick", _picked),
+    )
+
+
+def _resized(room: list[int]) -> None:
+    session().room = int(room[0]), int(room[1])
+
+
+def _moved(gesture: dict[str, Any]) -> None:
+    session().last_gesture = gesture["stamp"]
+    change_view(**{name: gesture[name] for name in ("zoom", "camera") if name in gesture})
+
+
+def _picked(pick: dict[str, Any]) -> None:
+    """With Shift, objects are added. A click on the only selected object lets go of it."""
+    before, labels = session().view.selection, tuple(pick["labels"])
+    select([*before, *labels] if pick["adds"] else () if labels == before and len(labels) == 1 else labels)
+    if lasso := pick["lasso"]:
+        corners = np.column_stack([lasso["x"], lasso["y"]]).astype(float)
+        session().lasso = Lasso(corners, tuple(code for code in pick["hidden"] if code is not None))
