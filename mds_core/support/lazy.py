@@ -1,7 +1,6 @@
-"""Properties that are computed, and names that are imported, when first asked for."""
+"""Properties that are computed when first asked for."""
 
-from collections.abc import Callable, Mapping
-from importlib import import_module
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -19,16 +18,3 @@ class lazy(Generic[Value]):
             return self  # type: ignore[return-value]
         value = instance.__dict__[self.compute.__name__] = self.compute(instance)
         return value
-
-
-def lazy_names(package: str, modules: Mapping[str, tuple[str, ...]]) -> Callable[[str], Any]:
-    """A package's `__getattr__`, from the names in each of its modules. One with no names is offered itself."""
-    homes = {name: module for module, names in modules.items() for name in names or (module,)}
-
-    def find(name: str) -> Any:
-        if name not in homes:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        module = import_module(f"{package}.{homes[name]}")
-        return getattr(module, name) if modules[homes[name]] else module
-
-    return find
