@@ -16,8 +16,9 @@ import pandas as pd
 import mds_core as mds
 from benchmarks.timing import heading, row, seconds
 from mds_core.cli.command import OUTPUTS
-from mds_core.settings import METHODS, METRICS, STANDARDIZATIONS
+from mds_core.distance.options import METRICS, STANDARDIZATIONS
 from mds_core.sharing.files import pack, unpack
+from mds_core.solvers.methods import METHODS
 
 SIZES = (20, 2000, 200_000)
 FILES = ("data.csv", "semicolons.csv", "data.parquet", "data.xlsx")

@@ -10,7 +10,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.sweep import FILES, SIZES, Features, write_files
 from benchmarks.timing import heading, row, seconds
-from mds_core.settings import METHODS, METRICS
+from mds_core.distance.options import METRICS
+from mds_core.solvers.methods import METHODS
 from tests.driving import CHROMIUM, FLAGS, Visitor, serving
 
 FIT_PARTS = ("How many dimensions", "Shepard diagram", "Neighbours")

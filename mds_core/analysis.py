@@ -181,11 +181,5 @@ def resolve(space: Space, settings: Settings) -> Settings:
     method = settings.method or default_method(space)
     if method != "classical" and settings.correction != "none":
         raise InputError(f"The correction '{settings.correction}' is for the classical method, not for '{method}'.")
-    return replace(
-        space.settings,
-        method=method,
-        correction=settings.correction,
-        dimensions=settings.dimensions,
-        starts=None if method == "classical" else settings.starts,
-        seed=settings.seed,
-    )
+    starts = None if method == "classical" else settings.starts
+    return replace(settings.with_distances_of(space.settings), method=method, starts=starts)

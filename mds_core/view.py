@@ -1,14 +1,12 @@
 """How a map is shown. Nothing here changes the fit."""
 
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from mds_core.errors import InputError
 from mds_core.settings import MAX_DIMENSIONS
 from mds_core.support.arrays import Floats
-from mds_core.support.wording import listing
+from mds_core.support.validation import Choices, choice, number, rule
 
 PAGES = ("map", "data", "steps", "fit", "explain", "compare")
 OUTLINES = ("none", "hull", "ellipse")
@@ -16,50 +14,57 @@ MAX_CLUSTERS = 10
 MAX_NEIGHBOURS = 20
 
 
-@dataclass(frozen=True)
-class View:
-    page: str = "map"
+def _are_axes(axes: tuple[int, ...]) -> bool:
+    return all(1 <= axis <= MAX_DIMENSIONS for axis in axes)
+
+
+def _are_finite(values: tuple[float, ...], length: int) -> bool:
+    return len(values) == length and all(abs(value) < 1e300 for value in values)
+
+
+def _is_orthogonal(rows: tuple[tuple[float, ...], ...]) -> bool:
+    if not (0 < len(rows) <= MAX_DIMENSIONS and all(_are_finite(row, len(rows)) for row in rows)):
+        return False
+    matrix = np.clip(rows, -2, 2)
+    return bool(np.allclose(matrix @ matrix.T, np.eye(len(rows)), atol=1e-6))
+
+
+def _is_window(edges: tuple[float, ...]) -> bool:
+    return _are_finite(edges, 4) and edges[0] < edges[1] and edges[2] < edges[3]
+
+
+@dataclass(frozen=True, repr=False)
+class View(Choices):
+    """The display choices: axes, colours, selection and orientation."""
+
+    page: str = choice("map", PAGES)
     three_d: bool = False
-    axes: tuple[int, ...] = (1, 2, 3)
-    """The axes to show, numbered from 1: across, up and, in 3D, the third."""
+    axes: tuple[int, ...] = rule((1, 2, 3), f"numbers of axes, from 1 to {MAX_DIMENSIONS}", _are_axes)
+    """The axes to show: across, up and, in 3D, the third."""
     color: str | None = None
     misfit: bool = False
     """Colour by each object's misfit, instead of by `color`."""
-    clusters: int = 0
+    clusters: int = number(0, 0, MAX_CLUSTERS)
     """Colour by this many hierarchical clusters, instead of by `color`."""
     size: str | None = None
     symbol: str | None = None
     labels: bool = True
-    outline: str = "none"
+    outline: str = choice("none", OUTLINES)
     """Drawn around each colour's group, in 2D."""
     arrows: tuple[str, ...] = ()
     selection: tuple[str, ...] = ()
-    neighbours: int = 5
+    neighbours: int = number(5, 0, MAX_NEIGHBOURS)
     """How many true neighbours a lone selected object is joined to."""
-    orientation: tuple[tuple[float, ...], ...] | None = None
-    """An orthogonal matrix that the coordinates are multiplied by."""
+    orientation: tuple[tuple[float, ...], ...] | None = rule(None, "an orthogonal matrix", _is_orthogonal)
+    """What the coordinates are multiplied by."""
     turned_by_hand: bool = False
     """Only then may aligning a new classical map rotate it, which costs its axes their shares."""
-    zoom: tuple[float, ...] | None = None
-    """In 2D: left, right, bottom, top."""
-    camera: tuple[float, ...] | None = None
+    zoom: tuple[float, ...] | None = rule(None, "four numbers: left, right, bottom and top", _is_window)
+    camera: tuple[float, ...] | None = rule(None, "nine numbers", lambda values: _are_finite(values, 9))
     """In 3D: x, y and z of the eye, of the point it looks at, and of the direction that is up."""
-    heatmap: str = "B"
+    heatmap: str = choice("B", ("B", "D"))
     by_similarity: bool = False
     """Order the heatmap's rows so that alike objects are adjacent."""
-
-    def __post_init__(self) -> None:
-        # A view can come from a file or a link, so nothing about it is taken on trust.
-        for field in fields(self):
-            value = _frozen(getattr(self, field.name))
-            if not ((value is None and field.default is None) or _RULES[field.name](value)):
-                raise InputError(f"The view's {field.name} cannot be {repr(value)[:80]}.")
-            object.__setattr__(self, field.name, value)
-
-    def changed(self, **changes: Any) -> "View":
-        if unknown := [name for name in changes if name not in _RULES]:
-            raise InputError(f"A view has no {listing(unknown)}. It has {listing(_RULES, len(_RULES))}.")
-        return replace(self, **changes)
 
     @property
     def grouped_by(self) -> str | None:
@@ -87,62 +92,3 @@ class View:
         """The positions of the one, two or three axes on screen."""
         wanted = [axis - 1 for axis in self.axes if axis <= dimensions]
         return list(dict.fromkeys([*wanted, *range(dimensions)]))[: 3 if self.three_d else 2]
-
-
-def _frozen(value: Any) -> Any:
-    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-    if isinstance(value, list | tuple) and _is_text(value):
-        return tuple(value)
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
-
-
-def _is_text(values: Any) -> bool:
-    """Quick even for a selection of a million labels."""
-    return isinstance(values, list | tuple) and set(map(type, values)) <= {str}
-
-
-def _is(kind: type) -> Any:
-    return lambda value: isinstance(value, kind)
-
-
-def _whole(low: int, high: int) -> Any:
-    return lambda value: isinstance(value, int) and low <= value <= high
-
-
-def _each(rule: Any) -> Any:
-    return lambda values: isinstance(values, tuple) and all(map(rule, values))
-
-
-def _numbers(length: int) -> Any:
-    is_finite = _each(lambda value: isinstance(value, int | float) and abs(value) < 1e300)
-    return lambda values: is_finite(values) and len(values) == length
-
-
-def _is_orthogonal(rows: Any) -> bool:
-    if not (isinstance(rows, tuple) and 0 < len(rows) <= MAX_DIMENSIONS and _each(_numbers(len(rows)))(rows)):
-        return False
-    matrix = np.clip(np.array(rows, dtype=float), -2, 2)
-    return bool(np.allclose(matrix @ matrix.T, np.eye(len(rows)), atol=1e-6))
-
-
-_RULES = {
-    "page": lambda value: value in PAGES,
-    "three_d": _is(bool),
-    "axes": _each(_whole(1, MAX_DIMENSIONS)),
-    "color": _is(str),
-    "misfit": _is(bool),
-    "clusters": _whole(0, MAX_CLUSTERS),
-    "size": _is(str),
-    "symbol": _is(str),
-    "labels": _is(bool),
-    "outline": lambda value: value in OUTLINES,
-    "arrows": _is_text,
-    "selection": _is_text,
-    "neighbours": _whole(0, MAX_NEIGHBOURS),
-    "orientation": _is_orthogonal,
-    "turned_by_hand": _is(bool),
-    "zoom": lambda value: _numbers(4)(value) and value[0] < value[1] and value[2] < value[3],
-    "camera": _numbers(9),
-    "heatmap": lambda value: value in ("B", "D"),
-    "by_similarity": _is(bool),
-}

@@ -9,7 +9,7 @@ from scipy.stats import iqr, rankdata, zscore
 
 import mds_core as mds
 from mds_core.distance import columnwise
-from mds_core.settings import METRICS, STANDARDIZATIONS
+from mds_core.distance.options import METRICS, STANDARDIZATIONS
 
 AMOUNTS = np.random.default_rng(0).poisson(4, (260, 7)) + 1.0
 GAPPY = pd.DataFrame([[1, 0, 3, None], [2, 0, 1, 5], [0, 4, None, 2], [7, 1, 2, 0]], list("abcd"), list("wxyz"), float)

@@ -12,8 +12,9 @@ from scipy.stats import f_oneway
 from shapes import RECT, matrix_of
 
 import mds_core as mds
+from mds_core.distance.options import METRICS
 from mds_core.insight.outlines import outline
-from mds_core.settings import METHODS, METRICS
+from mds_core.solvers.methods import METHODS
 
 COUNTS = pd.DataFrame(np.random.default_rng(0).poisson(4, (24, 5)), [f"s{i}" for i in range(24)], list("abcde"))
 GROUPS = pd.Series(list("xyz" * 7 + "xxx"), COUNTS.index)

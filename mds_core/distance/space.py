@@ -10,9 +10,10 @@ import pandas as pd
 from mds_core.data.dataset import Dataset
 from mds_core.data.limits import MAX_MATRIX_OBJECTS
 from mds_core.distance import pairwise
+from mds_core.distance.options import CONVERSIONS, METRICS
 from mds_core.distance.table import Table, prepare, require_two
 from mds_core.errors import InputError
-from mds_core.settings import CONVERSIONS, METRICS, Settings, host_exact_limit
+from mds_core.settings import Settings, host_exact_limit
 from mds_core.support.arrays import Floats, Indices, read_only
 from mds_core.support.lazy import lazy
 from mds_core.support.parallel import Progress, silent
@@ -131,16 +132,8 @@ def measure(dataset: Dataset, settings: Settings, progress: Progress = silent) -
     notes = [f"{count(len(excluded), 'object')} excluded: {listing(excluded)}."] if excluded else []
     dataset = dataset.included()
     require_two(dataset, *notes)
-    resolved = Settings(exact_limit=min(settings.exact_limit or MAX_MATRIX_OBJECTS, host_exact_limit()))
+    resolved = resolve_distances(dataset, settings)
     if dataset.kind == "table":
-        metric = settings.metric or default_metric(dataset)
-        resolved = replace(
-            resolved,
-            metric=metric,
-            standardize=settings.standardize or METRICS[metric].standardizations[0],
-            power=settings.power if metric == "minkowski" else resolved.power,
-            gaps=settings.gaps,
-        )
         mapped, table, left_out = prepare(dataset, resolved)
         space = Space(mapped, resolved, table, None, (*notes, *left_out))
         is_worth_holding = space.points is None and len(space) <= space.exact_limit
@@ -153,6 +146,28 @@ def measure(dataset: Dataset, settings: Settings, progress: Progress = silent) -
         return Space(dataset, resolved, None, read_only(values), tuple(notes))
     values, conversion = pairwise.from_similarities(values, settings.conversion)
     return Space(dataset, replace(resolved, conversion=conversion), None, read_only(values), tuple(notes))
+
+
+def resolve_distances(dataset: Dataset, settings: Settings) -> Settings:
+    """The settings of the distances, with the defaults that suit the data. Those of no use to it are reset."""
+    unset = Settings()
+    limit = min(settings.exact_limit or MAX_MATRIX_OBJECTS, host_exact_limit())
+    resolved = replace(settings.for_distances, exact_limit=limit, conversion=None)
+    if dataset.kind != "table":
+        return replace(resolved, metric=None, standardize=None, power=unset.power, gaps=unset.gaps)
+    name = settings.metric or default_metric(dataset)
+    metric = METRICS[name]
+    if settings.standardize not in (None, *metric.standardizations):
+        raise InputError(
+            f"{metric.name} distance cannot follow standardize='{settings.standardize}': {metric.because}. "
+            f"Choose from {listing(metric.standardizations)}."
+        )
+    return replace(
+        resolved,
+        metric=name,
+        standardize=settings.standardize or metric.standardizations[0],
+        power=settings.power if name == "minkowski" else unset.power,
+    )
 
 
 def default_metric(dataset: Dataset) -> str:

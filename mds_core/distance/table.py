@@ -10,8 +10,9 @@ import pandas as pd
 from mds_core.data.dataset import Dataset
 from mds_core.distance import standardize
 from mds_core.distance.metrics import DistanceFunction
+from mds_core.distance.options import METRICS, STANDARDIZATIONS
 from mds_core.errors import InputError
-from mds_core.settings import METRICS, STANDARDIZATIONS, Settings
+from mds_core.settings import Settings
 from mds_core.support.arrays import Flags, Floats
 from mds_core.support.wording import count, listing
 

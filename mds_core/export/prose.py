@@ -7,11 +7,11 @@ import numpy as np
 
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
+from mds_core.distance.options import CONVERSIONS, METRICS
 from mds_core.errors import InputError
 from mds_core.figures.marks import grouping, is_categorical
 from mds_core.insight.groups import GroupTest, permanova
 from mds_core.insight.orientation import axis_labels
-from mds_core.settings import CONVERSIONS, METRICS
 from mds_core.support.wording import count
 from mds_core.view import View
 

@@ -8,9 +8,9 @@ import streamlit as st
 
 from mds_core.data.dataset import ROLES, Dataset
 from mds_core.data.read_options import ReadOptions
+from mds_core.distance.options import GAP_TREATMENTS
 from mds_core.errors import InputError
 from mds_core.figures.style import PALETTE
-from mds_core.settings import GAP_TREATMENTS
 from mds_core.support.wording import count, listing
 from pages.shell.compute import results
 from pages.shell.panels import reading_controls

@@ -9,9 +9,10 @@ import streamlit as st
 
 from mds_core.analysis import default_method
 from mds_core.data.dataset import Dataset
+from mds_core.distance.options import METRICS
 from mds_core.distance.space import Space, default_metric
 from mds_core.errors import InputError
-from mds_core.settings import METRICS, Settings, describe, host_exact_limit
+from mds_core.settings import Settings, describe, host_exact_limit
 from mds_core.support.wording import listing
 from pages.shell.compute import results
 from pages.shell.session.state import change_settings, session
