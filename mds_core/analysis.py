@@ -1,6 +1,7 @@
 """The one place where the steps are chained, and the result that every page, figure and export is made from."""
 
 from dataclasses import dataclass, replace
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -19,16 +20,19 @@ from mds_core.solvers.stress.disparities import known_pairs, stress1, stress_of
 from mds_core.support.arrays import Floats, Indices, read_only
 from mds_core.support.lazy import lazy
 from mds_core.support.parallel import Progress, silent, spans
-from mds_core.support.wording import listing
+from mds_core.support.wording import count, listing
 
 # Stress-1 takes every pair up to this many objects, and a sample of pairs above it.
 ALL_PAIRS_LIMIT = 5000
 QUICK_SPECTRUM_LIMIT = 800
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """Frames are made anew at each request, so editing one changes nothing here."""
+    """A map, with the data, settings and distances that it was made from.
+
+    Its frames are made anew at each request, so editing one changes nothing here.
+    """
 
     dataset: Dataset
     """As given. `space.dataset` has only the objects on the map."""
@@ -36,6 +40,15 @@ class Analysis:
     """With the defaults filled in."""
     space: Space
     solution: Solution
+
+    def __repr__(self) -> str:
+        settings = self.settings
+        steps = filter(None, [settings.standardize, settings.metric, settings.conversion, settings.method])
+        return f"<Analysis: {len(self.labels):,} objects in {count(len(self.axes), 'dimension')}; {', '.join(steps)}>"
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return f"<p>{escape(repr(self).strip('<>'))}</p>{self.coordinates.to_html(max_rows=10)}"
 
     @property
     def labels(self) -> "pd.Index[Any]":

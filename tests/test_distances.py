@@ -109,10 +109,10 @@ def test_a_pair_with_no_common_column_is_missing():
         (GAPPY.mul([1, 0, 1, 1], axis=0), {"metric": "cosine", "standardize": "none"}, "all zeros: 'b'"),
         (GAPPY - 1, {"standardize": "log"}, "'a' has -1 under 'x'"),
         (GAPPY, {"metric": "mahalanobis"}, "median"),
-        (GAPPY, {"metric": "taxi"}, "Choose from"),
+        (GAPPY, {"metric": "taxi"}, "must be one of"),
         (GAPPY, {"dimensions": 11}, "1 to 10"),
         (GAPPY, {"dimensions": 2.5}, "whole number"),
-        (GAPPY, {"colour": "red"}, "no setting 'colour'"),
+        (GAPPY, {"colour": "red"}, "no 'colour' in Settings"),
         (pd.DataFrame({"x": [2, 2, 2]}), {}, "one point"),
     ],
 )

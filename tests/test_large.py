@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial import procrustes
 
 import mds_core as mds
-from mds_core.data.dataset import locate
+from mds_core.data.labels import locate
 from mds_core.figures.marks import MOST_DRAWN
 from mds_core.insight.blocks import matrix_blocks, matrix_corner
 from mds_core.sharing.files import pack, unpack

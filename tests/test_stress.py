@@ -272,7 +272,7 @@ def test_a_classical_map_and_its_fit_measures_never_import_numba():
 def test_kernels_run_where_no_folder_can_hold_their_cache():
     # This locator serves only notebooks, so numba finds no place for a cache.
     run(
-        "import numpy; from mds_core.solvers.kernels import _dot;"
+        "import numpy; from mds_core.solvers.stress.kernels import _dot;"
         "assert _dot.stats.cache_path is None and _dot(numpy.ones(3), numpy.ones(3)) == 3",
         NUMBA_CACHE_LOCATOR_CLASSES="IPythonCacheLocator",
     )

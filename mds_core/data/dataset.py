@@ -2,20 +2,20 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import compress
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from mds_core.data.facts import Fact
+from mds_core.data.judgements import Judgements
+from mds_core.data.labels import positions
 from mds_core.data.read_options import Kind, ReadOptions
-from mds_core.errors import InputError
-from mds_core.support.arrays import Indices
+from mds_core.data.shape import Role, Shape
 from mds_core.support.lazy import lazy
-from mds_core.support.wording import count, listing
+from mds_core.support.wording import count
 
-Role = Literal["variable", "annotation", "ignored"]
-ROLES: tuple[Role, ...] = get_args(Role)
+Content = Literal["measurements", "counts", "reads", "vectors"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Source:
     """The columns that could hold the labels."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """A table or a matrix with unique labels as its index.
 
@@ -52,7 +52,26 @@ class Dataset:
     has_every_pair: bool = False
     """Set where validating a matrix has shown it, which spares the analysis a pass over memory."""
     notes: tuple[str, ...] = ()
+    facts: tuple[Fact, ...] = ()
     source: Source = field(default_factory=Source)
+    content: Content = "measurements"
+    """What a table's numbers are, which decides the default metric. Reads are counts whose totals are sequencing
+    depths."""
+    judgements: Judgements | None = None
+    """The respondents' own values, where a matrix pools them."""
+    unshaped: "Dataset | None" = None
+    """What `shape` and `annotations` were applied to; `None` if this is the dataset as read."""
+    shape: Shape = field(default_factory=Shape)
+    annotations: tuple[pd.DataFrame, ...] = ()
+    """The frames that were joined, each as it was given."""
+
+    def __repr__(self) -> str:
+        columns = f", {count(len(self.variables), 'variable')}" if self.kind == "table" else ""
+        return f"<Dataset: {self.kind}, {count(len(self.labels), 'object')}{columns}>"
+
+    @property
+    def as_read(self) -> "Dataset":
+        return self.unshaped or self
 
     @property
     def labels(self) -> "pd.Index[Any]":
@@ -83,20 +102,22 @@ class Dataset:
 
     def with_roles(self, roles: Mapping[str, Role]) -> "Dataset":
         """The same data with other roles for some columns."""
-        columns = self.frame.columns if self.kind == "table" else ()
-        if unknown := [name for name in roles if name not in columns]:
-            raise InputError(
-                f"There is no column {listing(unknown)}. The columns are {listing(columns, 20) or 'none'}."
-            )
-        if wrong := [role for role in roles.values() if role not in ROLES]:
-            raise InputError(f"{listing(wrong)} is not a role. Choose from {listing(ROLES)}.")
-        return replace(self, roles={**self.roles, **roles})
+        return self.with_shape(self.shape.changed(roles={**dict(self.shape.roles), **roles}))
 
     def excluding(self, labels: Collection[object]) -> "Dataset":
         """The same data with these objects, and no others, kept off the map."""
-        return replace(
-            self, excluded=tuple(self.labels.astype(str)[np.unique(positions(self.labels, labels))].tolist())
-        )
+        excluded = self.labels.astype(str)[np.unique(positions(self.labels, labels))]
+        return self.with_shape(self.shape.changed(excluded=excluded))
+
+    def with_annotations(self, annotations: pd.DataFrame) -> "Dataset":
+        """The same data with more columns, joined by label. Notes list the labels that found no partner."""
+        return self.with_shape(self.shape, (*self.annotations, annotations))
+
+    def with_shape(self, shape: Shape, annotations: tuple[pd.DataFrame, ...] | None = None) -> "Dataset":
+        """The data as read, under other choices."""
+        from mds_core.data.shaping import shaped  # It makes datasets, and so imports this module.
+
+        return shaped(self.as_read, shape, self.annotations if annotations is None else annotations)
 
     def included(self) -> "Dataset":
         """Only the objects that are not excluded."""
@@ -105,73 +126,9 @@ class Dataset:
         return self.take(np.delete(np.arange(len(self.labels)), positions(self.labels, self.excluded)))
 
     def take(self, rows: Any) -> "Dataset":
-        """The objects at these positions."""
+        """The objects at these positions, as a dataset of their own."""
         frame = self.frame.iloc[rows] if self.kind == "table" else self.frame.iloc[rows, rows]
         joined = None if self.joined is None else self.joined.iloc[rows]
-        return replace(self, frame=frame, joined=joined, excluded=())
-
-    def with_annotations(self, annotations: pd.DataFrame) -> "Dataset":
-        """The same data with more columns, joined by label. Notes list the labels that found no partner."""
-        joined, notes = join_by_label(self.labels, annotations, "the annotations")
-        taken = set(self.frame.columns if self.kind == "table" else ()) | set(self.attributes.columns)
-        joined = joined.rename(columns=lambda name: f"{name} (joined)" if str(name) in taken else str(name))
-        if self.joined is not None:
-            joined = pd.concat([self.joined, joined], axis=1)
-        return replace(self, joined=joined, notes=(*self.notes, *notes))
-
-
-def locate(labels: "pd.Index[Any]", wanted: Collection[object]) -> Indices:
-    """Where each wanted label stands, or -1. Labels are compared as text, so 7 finds "7"."""
-    asked = wanted if isinstance(wanted, pd.Index) else pd.Index(list(wanted), dtype=object, tupleize_cols=False)
-    text, asked = labels.astype(str), asked.astype(str)
-    if labels.dtype.kind == "M":
-        # A date is written with its time alone, and without it among other dates.
-        asked = pd.Index([text[labels.get_loc(label)] if label in labels else label for label in asked], dtype=str)
-    if len(asked) >= len(text) / 20:
-        return text.get_indexer(asked)
-    # Scanning a million labels for a few is far quicker than building their hash table, but `isin` is slow for many.
-    candidates = np.flatnonzero(text.isin(asked))
-    return np.asarray(np.append(candidates, -1)[text[candidates].get_indexer(asked)])
-
-
-def among(labels: "pd.Index[Any]", wanted: Collection[str]) -> tuple[str, ...]:
-    """The wanted labels that exist."""
-    return tuple(compress(wanted, locate(labels, wanted) >= 0))
-
-
-def positions(labels: "pd.Index[Any]", wanted: Collection[object]) -> Indices:
-    """`locate`, for labels that must all be there."""
-    found = locate(labels, wanted)
-    if (found < 0).any():
-        unknown = list(compress(wanted, found < 0))
-        raise InputError(f"There is no object {listing(unknown)}. Labels look like {listing(labels, 3)}.")
-    return found
-
-
-def join_by_label(labels: "pd.Index[Any]", other: pd.DataFrame, what: str) -> tuple[pd.DataFrame, tuple[str, ...]]:
-    """The rows of `other` in the order of `labels` (gaps where it has none), and notes on the unmatched labels."""
-    if labels.equals(other.index):
-        return other.set_axis(labels), ()
-    ours, theirs = labels.astype(str), other.index.astype(str)
-    if theirs.has_duplicates:
-        raise InputError(
-            f"Labels repeat in {what}: {listing(theirs[theirs.duplicated()].unique())}. Keep one row each."
+        return replace(
+            self, frame=frame, joined=joined, excluded=(), judgements=None, unshaped=None, shape=Shape(), annotations=()
         )
-    found = theirs.get_indexer(ours)
-    lacking, spare = ours[found < 0], theirs.delete(found[found >= 0])
-    if len(lacking) and isinstance(other.index, pd.RangeIndex) and other.index.start == 0 and labels.dtype.kind != "i":
-        raise InputError(
-            f"The rows of {what} are numbered from 0, as pandas does by default, but the objects are labelled "
-            f"{listing(ours, 3)}. Put the labels in the index: `.set_axis(data.labels)` if the order is the same."
-        )
-    if len(lacking) == len(ours):
-        raise InputError(
-            f"No label in {what} matches an object. The objects look like {listing(ours, 3)}, "
-            f"but the labels there look like {listing(theirs, 3)}."
-        )
-    notes = []
-    if len(lacking):
-        notes.append(f"{count(len(lacking), 'object')} not found in {what}: {listing(lacking, 20)}.")
-    if len(spare):
-        notes.append(f"{count(len(spare), 'label')} in {what} matched no object: {listing(spare, 20)}.")
-    return other.reset_index(drop=True).reindex(found).set_axis(labels), tuple(notes)

@@ -1,4 +1,4 @@
-from .prose import methods as methods
+from .paragraph import methods as methods
 from .python import script as script
 from .summary import starts_sentence as starts_sentence
 from .tables import coordinates as coordinates

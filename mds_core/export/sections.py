@@ -9,7 +9,8 @@ import pandas as pd
 from mds_core.data.dataset import Dataset
 from mds_core.errors import InputError
 from mds_core.export import summary
-from mds_core.export.prose import group_test, paragraph
+from mds_core.export.paragraph import paragraph
+from mds_core.export.paragraph.groups import group_test
 from mds_core.figures import charts, heatmaps
 from mds_core.figures.marks import rounded, written
 from mds_core.figures.scatter import map_spec

@@ -8,7 +8,7 @@ import xlsxwriter
 
 from mds_core.analysis import Analysis
 from mds_core.export import summary
-from mds_core.export.prose import methods
+from mds_core.export.paragraph import methods
 from mds_core.export.tables import label_header
 from mds_core.insight.orientation import oriented
 from mds_core.support.parallel import Progress, silent

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.data.dataset import positions
+from mds_core.data.labels import positions
 from mds_core.figures.marks import MOST_DRAWN, Groups
 from mds_core.figures.stage import Stage
 from mds_core.figures.style import ALARM, GREY, PALETTE, Cached, Spec, plain, shortened

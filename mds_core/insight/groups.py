@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.data.dataset import join_by_label
+from mds_core.data.labels import join_by_label
 from mds_core.errors import InputError
 from mds_core.insight.clusters import CLUSTER_NAME
 from mds_core.support.arrays import Floats, Indices

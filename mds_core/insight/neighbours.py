@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.data.dataset import positions
+from mds_core.data.labels import positions
 from mds_core.errors import InputError
 from mds_core.solvers.stress.disparities import TIE
 from mds_core.support.arrays import Floats, Indices

@@ -7,7 +7,7 @@ import pandas as pd
 import scipy
 
 from mds_core.analysis import Analysis
-from mds_core.data.dataset import positions
+from mds_core.data.labels import positions
 from mds_core.errors import InputError
 from mds_core.insight.comparison import common_rows
 from mds_core.insight.neighbours import Neighbours, neighbours_of

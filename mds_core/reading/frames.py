@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mds_core.data.dataset import Dataset, Role, Source
+from mds_core.data.dataset import Dataset, Source
 from mds_core.data.read_options import ReadOptions
+from mds_core.data.shape import Role
 from mds_core.errors import InputError
 from mds_core.reading import sizes
 from mds_core.reading.layouts.matrix import Square, looks_like_matrix, matrix_dataset, placed

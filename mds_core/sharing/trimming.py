@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from mds_core.analysis import Analysis
-from mds_core.data.dataset import Dataset, among
+from mds_core.data.dataset import Dataset
+from mds_core.data.labels import among
 from mds_core.project import Project
 from mds_core.support.wording import count, listing
 

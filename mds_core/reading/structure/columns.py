@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from mds_core.data.dataset import Role
 from mds_core.data.read_options import BadCells
+from mds_core.data.shape import Role
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import numerals
 from mds_core.reading.grid import Grid

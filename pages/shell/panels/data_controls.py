@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from mds_core.data.dataset import ROLES, Dataset
+from mds_core.data.dataset import Dataset
 from mds_core.data.read_options import ReadOptions
+from mds_core.data.shape import ROLES
 from mds_core.distance.options import GAP_TREATMENTS
 from mds_core.errors import InputError
 from mds_core.figures.style import PALETTE

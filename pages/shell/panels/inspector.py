@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from mds_core.analysis import Analysis
-from mds_core.data.dataset import positions
+from mds_core.data.labels import positions
 from mds_core.figures.marks import rounded, written
 from mds_core.insight.contrast import contrast, contributions
 from mds_core.insight.orientation import neighbours_on_screen, oriented

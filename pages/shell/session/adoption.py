@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from mds_core.data.dataset import Dataset, among, locate, positions
+from mds_core.data.dataset import Dataset
+from mds_core.data.labels import among, locate, positions
 from mds_core.errors import InputError
 from mds_core.project import Project
 from mds_core.samples import SAMPLES

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.data.dataset import among
+from mds_core.data.labels import among
 from mds_core.errors import InputError
 from mds_core.figures.marks import MOST_DRAWN, Groups, coloring
 from mds_core.insight.comparison import compare

@@ -12,8 +12,8 @@ import pandas as pd
 import streamlit as st
 
 from mds_core import samples
-from mds_core.data.dataset import Role
 from mds_core.data.read_options import ReadOptions
+from mds_core.data.shape import Role
 from mds_core.figures.style import Canvas
 from mds_core.settings import Settings
 from mds_core.sharing.archive import is_archive

@@ -1,0 +1,50 @@
+"""The sentences on the map and its fit."""
+
+from collections.abc import Iterator
+
+from mds_core.analysis import Analysis
+from mds_core.support.wording import count
+
+_METHODS = {
+    "classical": "classical multidimensional scaling (principal coordinates analysis; Torgerson 1952; Gower 1966)",
+    "ratio": "metric (ratio) least-squares multidimensional scaling (Borg and Groenen 2005)",
+    "interval": "metric (interval) least-squares multidimensional scaling (Borg and Groenen 2005)",
+    "ordinal": "non-metric multidimensional scaling (Kruskal 1964; primary approach to ties)",
+    "sammon": "Sammon mapping (Sammon 1969)",
+}
+
+
+def on_map(result: Analysis) -> Iterator[str]:
+    settings, solution = result.settings, result.solution
+    yield (
+        f"The objects were mapped in {count(len(result.axes), 'dimension')} by {_METHODS[str(settings.method)]}, "
+        "using MDS Explorer."
+    )
+    if solution.constant:
+        correction = f"{settings.correction.title()} correction (constant {solution.constant:.4g})"
+        yield f"Negative eigenvalues were removed by the {correction}."
+    if solution.landmarks is not None:
+        yield (
+            f"The map is approximate: {len(solution.landmarks):,} landmarks were fitted, "
+            "and the other objects placed around them."
+        )
+
+
+def on_fit(result: Analysis) -> Iterator[str]:
+    solution = result.solution
+    if (explained := result.explained) is not None:
+        about = "an estimated " * result.spectrum.is_estimate
+        axes = "axes accounted" if len(explained) > 1 else "axis accounted"
+        yield f"The {axes} for {about}{explained.sum():.1%} of the sum of the positive eigenvalues."
+    elif solution.starts == 1:
+        yield "The fit started from the classical solution."
+    else:
+        yield (
+            f"The best of {solution.starts} starts was kept (one classical and the rest random, with seed "
+            f"{result.settings.seed}); {solution.agreeing} of them reached its stress."
+        )
+    yield f"Kruskal's Stress-1 was {result.stress1:.3f}{', on a sample of pairs' * result.stress1_is_sampled}."
+    if not solution.converged:
+        yield "The fit did not converge."
+    if solution.collapsed:
+        yield "The solution was degenerate, so its stress says little about the fit."

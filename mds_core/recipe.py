@@ -1,0 +1,58 @@
+"""Every choice that an analyst makes, and no data: the twin of `Analysis` on the input side."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from mds_core.data.read_options import ReadOptions
+from mds_core.data.shape import Shape
+from mds_core.settings import Settings
+from mds_core.view import View
+
+
+@dataclass(frozen=True)
+class File:
+    """A file, known by the digest of its whole content, and how to read it."""
+
+    name: str
+    digest: str
+    options: ReadOptions = field(default_factory=ReadOptions)
+    part: str = ""
+    """Which of a project file's `parts` is meant. Those have been read already, with `options`."""
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> "File":
+        return cls(name, hashlib.sha256(content).hexdigest())
+
+    def read_with(self, **options: Any) -> "File":
+        return replace(self, options=self.options.changed(**options))
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that an analysis depends on. A choice that does not apply to the data rests here until it does."""
+
+    data: File
+    annotations: tuple[File, ...] = ()
+    shape: Shape = field(default_factory=Shape)
+    settings: Settings = field(default_factory=Settings)
+
+    @property
+    def files(self) -> tuple[File, ...]:
+        return self.data, *self.annotations
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a reload restores, Undo steps back through and a project stores. It is hashable, and msgspec encodes it."""
+
+    inputs: Inputs
+    view: View = field(default_factory=View)
+    pinned: Inputs | None = None
+    """The map that this one is compared with."""
+    new_rows: File | None = None
+
+    @property
+    def files(self) -> tuple[File, ...]:
+        pinned = self.pinned.files if self.pinned else ()
+        return *self.inputs.files, *pinned, *filter(None, [self.new_rows])
