@@ -50,6 +50,8 @@ class Recipe:
     view: View = field(default_factory=View)
     pinned: Inputs | None = None
     """The map that this one is compared with."""
+    pairs_by_row: bool = False
+    """Two files without labels are compared only once it is confirmed that their rows are the same objects."""
     new_rows: File | None = None
 
     @property

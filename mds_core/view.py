@@ -42,6 +42,10 @@ class View(Choices):
     axes: tuple[int, ...] = rule((1, 2, 3), f"numbers of axes, from 1 to {MAX_DIMENSIONS}", _are_axes)
     """The axes to show: across, up and, in 3D, the third."""
     color: str | None = None
+    color_as: str | None = choice(None, ("groups", "trend"))
+    """What a numeric `color` is taken for. By default, whole numbers that repeat are groups, and others a trend."""
+    hidden: tuple[str, ...] = ()
+    """The names of the colour's groups that are not drawn."""
     misfit: bool = False
     """Colour by each object's misfit, instead of by `color`."""
     clusters: int = number(0, 0, MAX_CLUSTERS)

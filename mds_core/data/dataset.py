@@ -49,6 +49,8 @@ class Dataset:
     """Annotations from a second source, with the index of `frame`."""
     excluded: tuple[str, ...] = ()
     """The labels of objects that stay in `frame` but off the map."""
+    weights: Mapping[str, float] = field(default_factory=dict)
+    """How much each variable counts in the distance; one that is not listed counts once."""
     has_every_pair: bool = False
     """Set where validating a matrix has shown it, which spares the analysis a pass over memory."""
     notes: tuple[str, ...] = ()
@@ -89,6 +91,11 @@ class Dataset:
     def numeric_variables(self) -> list[str]:
         is_text = {name: pd.api.types.is_string_dtype(dtype) for name, dtype in self.frame.dtypes.items()}
         return [name for name in self.variables if not is_text[name]]
+
+    @lazy
+    def has_negatives(self) -> bool:
+        """Whether a variable is below zero for an object that is not excluded."""
+        return bool((self.included().frame[self.numeric_variables].select_dtypes("number").to_numpy() < 0).any())
 
     @lazy
     def attributes(self) -> pd.DataFrame:

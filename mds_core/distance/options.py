@@ -4,14 +4,25 @@ from dataclasses import dataclass
 
 from mds_core.support.validation import Option
 
+
+@dataclass(frozen=True)
+class Standardization(Option):
+    needs_amounts: bool = False
+    """Negative values have no meaning to it."""
+
+
 STANDARDIZATIONS = {
-    "zscore": Option("Z-scores", "Gives each variable the same weight. Right for most tables."),
-    "range": Option("Range 0 to 1", "For variables with natural bounds, such as ratings on unlike scales."),
-    "robust": Option("Median and IQR", "Keeps outliers from setting a variable's scale."),
-    "rank": Option("Ranks", "For skewed variables, or where only the order counts.", rare=True),
-    "log": Option("log(1 + x)", "For counts or amounts in one unit that span orders of magnitude.", rare=True),
-    "hellinger": Option("Hellinger", "For counts of species or words, where shares matter, not totals.", rare=True),
-    "none": Option("None", "For variables in one unit, whose differences in spread are meaningful."),
+    "zscore": Standardization("Z-scores", "Gives each variable the same weight. Right for most tables."),
+    "range": Standardization("Range 0 to 1", "For variables with natural bounds, such as ratings on unlike scales."),
+    "robust": Standardization("Median and IQR", "Keeps outliers from setting a variable's scale."),
+    "rank": Standardization("Ranks", "For skewed variables, or where only the order counts.", rare=True),
+    "log": Standardization(
+        "log(1 + x)", "For counts or amounts in one unit that span orders of magnitude.", rare=True, needs_amounts=True
+    ),
+    "hellinger": Standardization(
+        "Hellinger", "For counts of species or words, where shares matter, not totals.", rare=True, needs_amounts=True
+    ),
+    "none": Standardization("None", "For variables in one unit, whose differences in spread are meaningful."),
 }
 _ANY = tuple(STANDARDIZATIONS)
 _NEVER_NEGATIVE = ("none", "range", "rank", "log", "hellinger")
