@@ -5,17 +5,25 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from mds_core.support.validation import Choices, choice, rule
+from mds_core.support.wording import listing
 
 Kind = Literal["table", "dissimilarity", "similarity"]
+FileKind = Literal["table", "dissimilarity", "similarity", "sorting"]
+"""A sorting is read into dissimilarities."""
 Triangle = Literal["lower", "upper", "mean"]
 Decimal = Literal[".", ","]
 BadCells = Literal["gap", "text"]
+Filling = Literal["zero", "gap"]
+Part = Literal["totals", "units", "notes", "strays", "levels", "sheets"]
+"""What the reader leaves out unless it is told to keep it."""
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "decimal": get_args(Decimal),
-    "kind": get_args(Kind),
+    "kind": get_args(FileKind),
     "triangle": get_args(Triangle),
     "bad_cells": get_args(BadCells),
+    "blanks": get_args(Filling),
+    "negatives": get_args(Filling),
 }
 
 
@@ -49,14 +57,41 @@ class ReadOptions(Choices):
     """As a spreadsheet shows it."""
     label_column: str | int | None = _column()
     """A header, or a column number from 1; 0 numbers the rows."""
-    kind: Kind | None = choice(None, CHOICES["kind"])
+    kind: FileKind | None = choice(None, CHOICES["kind"])
     triangle: Triangle | None = choice(None, CHOICES["triangle"])
-    transpose: bool = rule(False, "True or False")
+    transpose: bool | None = rule(None, "True or False")
+    """Whether the objects are in the columns."""
     bad_cells: BadCells | None = choice(None, CHOICES["bad_cells"])
     """Text among numbers: `gap` empties those cells, and `text` makes their columns text."""
     value_column: str | int | None = _column()
     """The column of a pair list or long table that holds the values: a header, or a column number from 1."""
+    blanks: Filling | None = choice(None, CHOICES["blanks"])
+    """What a blank cell among a table's numbers means, or a combination that a long table does not list."""
+    negatives: Filling | None = choice(None, CHOICES["negatives"])
+    """What becomes of a dissimilarity below zero."""
+    diagonal: bool | None = rule(None, "True or False")
+    """Whether a triangle has each object's value with itself."""
+    level: str | None = rule(None, "a value of the column that repeats the table")
+    """Which table to read, where a file has one for each cutoff, year or subgroup."""
+    keep: tuple[Part, ...] = rule((), f"a list of some of {listing(get_args(Part), 10)}")
+    """Parts of the file that are read as data, though they look like none."""
 
     @classmethod
     def from_overrides(cls, overrides: Mapping[str, Any]) -> "ReadOptions":
         return cls().changed(**{name: value for name, value in overrides.items() if value is not None})
+
+    def keeping(self, part: Part) -> dict[str, Any]:
+        """The override that keeps one part more."""
+        return {"keep": tuple(dict.fromkeys([*self.keep, part]))}
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A part of a file that the reader did not take as data."""
+
+    words: str
+    """A sentence that says what it is and where. It may quote the user's cells."""
+    restore: Mapping[str, Any] | None = None
+    """The overrides that read it, to add to those already given; `None` if there are none."""
+    action: str = "Bring back"
+    """For the button that applies `restore`."""

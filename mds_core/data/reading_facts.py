@@ -1,6 +1,9 @@
 """What the reader did to a file's values."""
 
+from typing import Literal
+
 from mds_core.data.facts import Fact
+from mds_core.support.wording import count
 
 
 class PairsAveraged(Fact, frozen=True):
@@ -8,8 +11,70 @@ class PairsAveraged(Fact, frozen=True):
 
     fewest: int
     most: int
+    raters: int = 0
+    """0 where the file does not say whose the values are."""
 
     @property
     def sentence(self) -> str:
-        each = f"{self.fewest:,}" + (f" to {self.most:,}" if self.most > self.fewest else "")
-        return f"They were each the mean of {each} values."
+        each = f"{self.fewest:,} to {self.most:,} values" if self.most > self.fewest else count(self.most, "value")
+        whose = f", from {count(self.raters, 'respondent')}" if self.raters else ""
+        return f"The pairs' values were each the mean of {each}{whose}."
+
+
+class SortsPooled(Fact, frozen=True):
+    """The dissimilarities come from piles."""
+
+    raters: int
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"The objects were sorted into piles by {count(self.raters, 'respondent')}, and a pair's dissimilarity was "
+            "the share of those who sorted both that put them in different piles."
+        )
+
+
+class MatrixSymmetrized(Fact, frozen=True):
+    """The two directions of some pairs differed."""
+
+    pairs: int
+    triangle: Literal["lower", "upper", "mean"]
+
+    @property
+    def sentence(self) -> str:
+        done = "they were averaged" if self.triangle == "mean" else f"the {self.triangle} triangle was used"
+        return f"The two directions differed for {count(self.pairs, 'pair')}, and {done}."
+
+
+class NegativesReplaced(Fact, frozen=True):
+    """Dissimilarities below zero."""
+
+    pairs: int
+    by: Literal["zero", "gap"]
+
+    @property
+    def sentence(self) -> str:
+        done = "set to zero" if self.by == "zero" else "treated as missing"
+        return f"Negative dissimilarities ({count(self.pairs, 'pair')}) were {done}."
+
+
+class RepeatsCombined(Fact, frozen=True):
+    """A long table had several rows for one object and variable."""
+
+    cells: int
+    how: Literal["sum", "mean"]
+
+    @property
+    def sentence(self) -> str:
+        done = "summed" if self.how == "sum" else "averaged"
+        return f"Repeated records of one object and variable were {done} ({count(self.cells, 'combination')})."
+
+
+class BlanksAsZero(Fact, frozen=True):
+    """Blank cells among counts, or combinations that a long table of counts does not list."""
+
+    cells: int
+
+    @property
+    def sentence(self) -> str:
+        return f"Counts that were not recorded ({count(self.cells, 'cell')}) were taken as zero."
