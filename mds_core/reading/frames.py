@@ -25,7 +25,7 @@ OPTIONS = ("kind", "triangle", "transpose")
 
 
 def frame_dataset(data: Any, options: ReadOptions) -> Dataset:
-    given = [field.name for field in fields(options) if getattr(options, field.name) is not None]
+    given = [field.name for field in fields(options) if getattr(options, field.name) not in (None, ())]
     if unused := [name for name in given if name not in OPTIONS]:
         raise InputError(f"A DataFrame or array is taken as it is, so {listing(unused)} does not apply to it.")
     frame = as_frame(data)
