@@ -14,6 +14,7 @@ from mds_core.errors import InputError
 from mds_core.settings import Settings
 from mds_core.solvers.classical.b_matrix import b_matrix
 from mds_core.solvers.classical.spectrum import Spectrum, spectrum_of
+from mds_core.solvers.methods import METHODS, Method, method_of
 from mds_core.solvers.routes import fit
 from mds_core.solvers.solution import Solution
 from mds_core.solvers.stress.disparities import known_pairs, stress1, stress_of
@@ -49,6 +50,11 @@ class Analysis:
     def _repr_html_(self) -> str:
         """What a notebook shows."""
         return f"<p>{escape(repr(self).strip('<>'))}</p>{self.coordinates.to_html(max_rows=10)}"
+
+    @property
+    def method(self) -> Method:
+        """The record of the method that made the map. `settings.method` is its name."""
+        return method_of(self.settings)
 
     @property
     def labels(self) -> "pd.Index[Any]":
@@ -116,10 +122,10 @@ class Analysis:
     def stress1(self) -> float:
         """Kruskal's Stress-1."""
         if not self.stress1_is_sampled:
-            return stress_of(self.space.matrix(), self.points, str(self.settings.method))
+            return stress_of(self.space.matrix(), self.points, self.method.transformation)
         parts = [known_pairs(self.space.between(rows, rows), self.points[rows])[:2] for rows in self._sampled_groups()]
         given, drawn = np.hstack(parts)
-        return stress1(given, drawn, str(self.settings.method))
+        return stress1(given, drawn, self.method.transformation)
 
     @property
     def stress1_is_sampled(self) -> bool:
@@ -192,7 +198,7 @@ def default_method(space: Space) -> str:
 def resolve(space: Space, settings: Settings) -> Settings:
     """The settings with the defaults that suit this space, and without those that the method has no use for."""
     method = settings.method or default_method(space)
-    if method != "classical" and settings.correction != "none":
+    if not METHODS[method].takes_correction and settings.correction != "none":
         raise InputError(f"The correction '{settings.correction}' is for the classical method, not for '{method}'.")
-    starts = None if method == "classical" else settings.starts
+    starts = settings.starts if METHODS[method].takes_starts else None
     return replace(settings.with_distances_of(space.settings), method=method, starts=starts)

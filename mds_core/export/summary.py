@@ -25,12 +25,12 @@ def settings_line(result: Analysis) -> str:
 
 def settings_in_force(result: Analysis) -> dict[str, object]:
     """The settings that had a part in this map."""
-    settings, is_classical = result.settings, result.settings.method == "classical"
+    settings = result.settings
     applies = {
         "power": settings.metric == "minkowski",
         "gaps": settings.gaps != "keep",
         "correction": settings.correction != "none",
-        "seed": not is_classical or result.is_approximate,
+        "seed": result.method.takes_starts or result.is_approximate,
         "exact_limit": result.is_approximate,
     }
     return {name: value for name, value in asdict(settings).items() if value is not None and applies.get(name, True)}
@@ -40,7 +40,7 @@ def fit_table(result: Analysis) -> pd.DataFrame:
     solution = result.solution
     rows: dict[str, object] = {"Objects": len(result.labels), "Dimensions": len(result.axes)}
     rows["Stress-1" + " (from a sample of pairs)" * result.stress1_is_sampled] = result.stress1
-    if result.settings.method == "sammon":
+    if result.method.has_sammon_weights:
         rows["Sammon's loss"] = sammon_loss(result)
     if (explained := result.explained) is not None:
         estimated = " (estimated)" * result.spectrum.is_estimate

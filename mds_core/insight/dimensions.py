@@ -35,8 +35,8 @@ class StressByDimensions:
 
 
 def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> StressByDimensions:
-    is_classical = result.settings.method == "classical"
-    space = few_objects(result, MOST_FOR_CLASSICAL if is_classical else MOST_FOR_STRESS)
+    method = result.method
+    space = few_objects(result, MOST_FOR_CLASSICAL if method.is_spectral else MOST_FOR_STRESS)
     distances, size, done = space.matrix(), len(space), 0
     most = max(min(MAX_DIMENSIONS, size - 1), 1)
 
@@ -44,7 +44,7 @@ def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> Stres
         progress(done / most, "Mapping in each number of dimensions")
 
     # Classical maps are nested: the first axes of the widest are the narrower ones.
-    widest = refit(result, distances, most, 1, report) if is_classical else None
+    widest = refit(result, distances, most, 1, report) if method.is_spectral else None
 
     def fit(dimensions: int) -> float:
         nonlocal done
@@ -57,11 +57,11 @@ def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> Stres
             # Local minima thin out as dimensions are added.
             points = refit(result, distances, dimensions, 4000 // (size * dimensions**2), report)
         done += 1
-        return stress_of(distances, points, str(result.settings.method))
+        return stress_of(distances, points, method.transformation)
 
     stress = np.array(on_every_core(fit, range(1, most + 1)))
     advised, has_elbow, advice = _advise(stress)
-    if result.settings.method == "ordinal" and size <= 4 * advised:
+    if method.transformation == "ordinal" and size <= 4 * advised:
         advice += f" With only {size} objects, an ordinal fit in so many is good even for noise."
     if is_sampled := size < len(result.labels):
         advice += f" The figures are for a sample of {size:,} objects."

@@ -28,7 +28,7 @@ def place(result: Analysis, rows: pd.DataFrame | Dataset, progress: Progress = s
         raise InputError("There are no new rows to place.")
     new = _to_objects(result, frame) if space.table is None else space.table.encode(frame)
 
-    if settings.method == "classical" and space.points is not None and not np.isnan(new).any():
+    if result.method.is_spectral and space.points is not None and not np.isnan(new).any():
         centre = space.points.mean(axis=0)
         # The axes are centred, so the points need not be.
         loadings = space.points.T @ result.points - np.outer(centre, result.points.sum(axis=0))

@@ -34,7 +34,7 @@ def few_objects(result: Analysis, most: int) -> Space:
 def refit(result: Analysis, distances: Floats, dimensions: int, starts: int, progress: Progress) -> Floats:
     """The points of a map of `distances`, made as `result` was but with at most so many starts."""
     settings = result.settings
-    if settings.method == "classical":
+    if result.method.is_spectral:
         return classical(distances, dimensions, settings.correction, tolerance=1e-6).points
     from mds_core.solvers.stress.fit import fit_stress  # Only stress fits pay for importing numba.
 

@@ -5,19 +5,11 @@ from collections.abc import Iterator
 from mds_core.analysis import Analysis
 from mds_core.support.wording import count
 
-_METHODS = {
-    "classical": "classical multidimensional scaling (principal coordinates analysis; Torgerson 1952; Gower 1966)",
-    "ratio": "metric (ratio) least-squares multidimensional scaling (Borg and Groenen 2005)",
-    "interval": "metric (interval) least-squares multidimensional scaling (Borg and Groenen 2005)",
-    "ordinal": "non-metric multidimensional scaling (Kruskal 1964; primary approach to ties)",
-    "sammon": "Sammon mapping (Sammon 1969)",
-}
-
 
 def on_map(result: Analysis) -> Iterator[str]:
     settings, solution = result.settings, result.solution
     yield (
-        f"The objects were mapped in {count(len(result.axes), 'dimension')} by {_METHODS[str(settings.method)]}, "
+        f"The objects were mapped in {count(len(result.axes), 'dimension')} by {result.method.citation}, "
         "using MDS Explorer."
     )
     if solution.constant:

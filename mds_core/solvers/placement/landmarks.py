@@ -8,6 +8,7 @@ import scipy
 from mds_core.distance.pairwise import TILE_CELLS
 from mds_core.distance.space import Space
 from mds_core.settings import Settings
+from mds_core.solvers.methods import method_of
 from mds_core.solvers.placement.classical import Placer, classical_placer
 from mds_core.support.arrays import Floats, Indices
 from mds_core.support.parallel import Progress, on_every_core, silent, spans
@@ -36,7 +37,7 @@ def placer(
     space: Space, fitted: Indices, points: Floats, settings: Settings, constant: float
 ) -> tuple[Indices, Placer]:
     """The anchors among the `fitted` rows, which lie at `points`, and what places other objects from them."""
-    if settings.method == "classical":
+    if method_of(settings).is_spectral:
         return fitted, classical_placer(points, space.take(fitted).matrix(), settings.correction, constant)
     from mds_core.solvers.placement.stress import stress_placer  # Only stress fits pay for importing numba.
 

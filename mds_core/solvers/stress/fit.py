@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mds_core.distance.space import Space
+from mds_core.settings import Settings
 from mds_core.solvers.solution import Solution, fix_signs, principal_axes
 from mds_core.solvers.stress.collapse import collapse_note
 from mds_core.solvers.stress.descent import Descent, Minimum, finest
@@ -23,6 +25,19 @@ from mds_core.support.wording import count
 def default_starts(size: int) -> int:
     """Local minima bite hardest on small data, where starts are also cheap."""
     return min(max(5000 // size, 4 if size <= 2500 else 2), 100)
+
+
+def solve(space: Space, settings: Settings, progress: Progress) -> Solution:
+    """The stress map of a space."""
+    return fit_stress(
+        space.matrix(progress),
+        space.labels,
+        method=str(settings.method),
+        dimensions=settings.dimensions,
+        starts=settings.starts,
+        seed=settings.seed,
+        progress=progress,
+    )
 
 
 def fit_stress(
