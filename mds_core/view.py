@@ -1,9 +1,14 @@
 """How a map is shown. Nothing here changes the fit."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
+from mds_core.data.labels import among
 from mds_core.settings import MAX_DIMENSIONS
 from mds_core.support.arrays import Floats
 from mds_core.support.validation import Choices, choice, number, rule
@@ -12,6 +17,28 @@ PAGES = ("map", "data", "steps", "fit", "explain", "compare")
 OUTLINES = ("none", "hull", "ellipse")
 MAX_CLUSTERS = 10
 MAX_NEIGHBOURS = 20
+LONGEST_TITLE, LONGEST_SOURCE, LONGEST_AXIS_NAME = 120, 240, 60
+TEXT_SIZES = {"small": 0.875, "medium": 1.0, "large": 1.2, "larger": 1.4}
+
+Offsets = tuple[tuple[str, tuple[float, float]], ...]
+"""For each name, how far to the right of its point and above it a label's middle lies, in heights of its text."""
+_OFFSETS = "a mapping from names to two numbers from -200 to 200: right and up"
+
+
+def _text(longest: int) -> Any:
+    return rule("", f"text of at most {longest} characters", lambda text: len(text) <= longest)
+
+
+def _are_axis_names(names: tuple[str, ...]) -> bool:
+    return len(names) <= MAX_DIMENSIONS and all(len(name) <= LONGEST_AXIS_NAME for name in names)
+
+
+def _are_colors(pairs: tuple[tuple[str, str], ...]) -> bool:
+    return all(re.fullmatch("#([0-9a-fA-F]{3}){1,2}", color) for _, color in pairs)
+
+
+def _are_near(offsets: Offsets) -> bool:
+    return all(abs(value) <= 200 for _, offset in offsets for value in offset)
 
 
 def _are_axes(axes: tuple[int, ...]) -> bool:
@@ -35,10 +62,12 @@ def _is_window(edges: tuple[float, ...]) -> bool:
 
 @dataclass(frozen=True, repr=False)
 class View(Choices):
-    """The display choices: axes, colours, selection and orientation."""
+    """The display choices: axes, colours, selection, orientation and style."""
 
     page: str = choice("map", PAGES)
     three_d: bool = False
+    dimensions_before_3d: int | None = number(None, 1, 2)
+    """What the fit had, if it got its third dimension only so as to be shown in 3D. Going back to 2D restores it."""
     axes: tuple[int, ...] = rule((1, 2, 3), f"numbers of axes, from 1 to {MAX_DIMENSIONS}", _are_axes)
     """The axes to show: across, up and, in 3D, the third."""
     color: str | None = None
@@ -69,6 +98,57 @@ class View(Choices):
     heatmap: str = choice("B", ("B", "D"))
     by_similarity: bool = False
     """Order the heatmap's rows so that alike objects are adjacent."""
+    title: str = _text(LONGEST_TITLE)
+    source: str = _text(LONGEST_SOURCE)
+    """A note under the map."""
+    axis_names: tuple[str, ...] = rule(
+        (), f"a name for each axis, of at most {LONGEST_AXIS_NAME} characters", _are_axis_names
+    )
+    """From axis 1 on. An empty name leaves its axis as it is."""
+    axis_ends: tuple[tuple[str, str], ...] = rule(
+        (),
+        f"a pair of names for each axis, the low end first, of at most {LONGEST_AXIS_NAME} characters each",
+        lambda pairs: all(map(_are_axis_names, zip(*pairs, strict=True))),
+    )
+    colors: tuple[tuple[str, str], ...] = rule(
+        (), "a mapping from the names of groups to colours written like '#0072B2'", _are_colors
+    )
+    order: tuple[str, ...] = ()
+    """The groups that come first in the legend."""
+    label_by: str | None = None
+    """The column whose values are written beside the dots, instead of their labels."""
+    label_offsets: Offsets = rule((), _OFFSETS, _are_near)
+    arrow_offsets: Offsets = rule((), _OFFSETS, _are_near)
+    text_size: str = choice("medium", TEXT_SIZES)
+    grid: bool = True
+    ticks: bool = True
+
+    def changed(self, **changes: Any) -> Self:
+        """A copy with other values for some fields. Hidden groups return when the map is coloured by something else."""
+        view = super().changed(**changes)
+        is_recoloured = any(
+            getattr(view, name) != getattr(self, name) for name in ("color", "color_as", "misfit", "clusters")
+        )
+        return replace(view, hidden=()) if is_recoloured and "hidden" not in changes else view
+
+    def limited_to(self, labels: "pd.Index[Any]", columns: Collection[str], groups: Collection[str]) -> Self:
+        """A copy that names no object, column or group but these. Text that was typed, such as the title, stays."""
+        moved, groups = set(among(labels, tuple(dict(self.label_offsets)))), set(groups)
+        arrows = [name for name in self.arrows if name in columns]
+        return self.changed(
+            **{name: None for name in ("color", "size", "symbol", "label_by") if getattr(self, name) not in columns},
+            arrows=arrows,
+            selection=among(labels, self.selection),
+            hidden=[name for name in self.hidden if name in groups],
+            order=[name for name in self.order if name in groups],
+            colors=[pair for pair in self.colors if pair[0] in groups],
+            label_offsets=[pair for pair in self.label_offsets if pair[0] in moved],
+            arrow_offsets=[pair for pair in self.arrow_offsets if pair[0] in arrows],
+        )
+
+    def with_ends_swapped(self, axis: int) -> Self:
+        """For when an axis, numbered from 1, is mirrored: the names of its ends go with the dots."""
+        return self.changed(axis_ends=[ends[::-1] if at == axis else ends for at, ends in enumerate(self.axis_ends, 1)])
 
     @property
     def grouped_by(self) -> str | None:
@@ -78,9 +158,8 @@ class View(Choices):
     @property
     def columns(self) -> list[str]:
         """The columns that the view shows."""
-        return list(
-            dict.fromkeys(name for name in (self.grouped_by, self.size, self.symbol, *self.arrows) if name is not None)
-        )
+        names = (self.grouped_by, self.size, self.symbol, self.label_by, *self.arrows)
+        return list(dict.fromkeys(name for name in names if name is not None))
 
     @property
     def geometry(self) -> "View":

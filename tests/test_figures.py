@@ -117,7 +117,8 @@ def test_labels_thin_out_and_return_on_zooming():
 
 def test_users_text_reaches_no_figure_as_markup():
     result = mds.analyze(tricky_table())
-    drawn = mds.figures.map(result, color="kind", size="<i>b</i>", arrows=["<i>b</i>"]).update_traces(customdata=None)
+    drawn = mds.figures.map(result, color="kind", size="<i>b</i>", arrows=["<i>b</i>"])
+    drawn.update_traces(customdata=None, meta=None)  # Neither is ever shown.
     for figure in (drawn, mds.figures.heatmap(result), mds.figures.shepard(result), mds.figures.residuals(result)):
         text = str(figure.to_dict())
         assert "&lt;b&gt;x" in text

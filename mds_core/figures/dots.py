@@ -30,6 +30,7 @@ class Dots:
     hovers: list[str]
     recede: bool
     """The dots of a crowd shrink, or they would bury a selected object and its neighbours."""
+    hidden: tuple[str, ...]
 
     @classmethod
     def of(
@@ -45,7 +46,7 @@ class Dots:
             rows = np.union1d(rows, needed)
         hovers = cached(marks.hovers, result, tuple(rows.tolist()) if is_sample else None, tuple(view.columns))
         recede = len(rows) > CROWD and 0 < len(view.selection) <= 2
-        return cls(rows, color, symbol, size, result.labels[rows].astype(str).tolist(), hovers, recede)
+        return cls(rows, color, symbol, size, result.labels[rows].astype(str).tolist(), hovers, recede, view.hidden)
 
     @property
     def legend(self) -> list[str]:
@@ -83,7 +84,8 @@ class Dots:
                 color = self.color.color(code)
                 # A legend group of its own lets one click hide all of a colour's traces.
                 entry = _entry(f"color {code}", None if code else self.color.title, name)
-                dots = trace((codes == code) & (layers == layer), color=color) | entry | {"meta": {"group": code}}
+                entry |= {"meta": {"group": name}, "visible": "legendonly" if name in self.hidden else True}
+                dots = trace((codes == code) & (layers == layer), color=color) | entry
                 traces.append(dots | {"showlegend": self._is_keyed_by_itself and not layer})
                 if not (self._is_keyed_by_itself or layer):
                     traces.append(_key(stage, entry, color=color))

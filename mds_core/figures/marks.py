@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.figures.style import GREY, PALETTE, Cached, plain
+from mds_core.figures.style import GREY, PALETTE, Cached, compute, plain
 from mds_core.insight.clusters import tree
 from mds_core.insight.fit import misfit
 from mds_core.support.arrays import Floats, Indices
@@ -178,3 +178,9 @@ def with_small_groups(rows: Indices, found: Groups) -> Indices:
     """The sample, with more of each group that it all but missed."""
     scarce = np.flatnonzero(np.bincount(found.codes[rows], minlength=len(found.names)) < SMALL_GROUP)
     return np.unique(np.concatenate([rows, *(np.flatnonzero(found.codes == code)[:SMALL_GROUP] for code in scarce)]))
+
+
+def group_names(result: Analysis, view: View, cached: Cached = compute) -> list[str]:
+    """The groups that the map is coloured by, if any."""
+    color = None if view.misfit else coloring(result, view, cached)
+    return color.names if isinstance(color, Groups) else []

@@ -113,7 +113,7 @@ def _frame(canvas: Canvas, legend: list[str], has_colorbar: bool, is_flat: bool)
 
 def _notes(result: Analysis, drawn: int) -> list[str]:
     notes, size = ["Approximate: placed around landmarks."] * result.is_approximate, len(result.labels)
-    if result.settings.method != "classical" and size <= MOST_WITH_STRESS:
+    if not result.method.is_spectral and size <= MOST_WITH_STRESS:
         notes.append(f"Stress-1 in {count(len(result.axes), 'dimension')}: {result.stress1:.3f}")
     if drawn < size:
         notes.append(f"{drawn:,} of {size:,} objects drawn, with outliers and small groups kept.")

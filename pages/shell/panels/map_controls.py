@@ -1,5 +1,6 @@
 """The map with the controls that every page of maps shares."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -12,8 +13,9 @@ from mds_core.figures.scatter import map_spec
 from mds_core.insight import orientation
 from mds_core.insight.vectors import numeric_columns
 from mds_core.project import Project
-from mds_core.view import MAX_CLUSTERS
+from mds_core.view import MAX_CLUSTERS, View
 from pages.shell.compute import results
+from pages.shell.session import screen
 from pages.shell.session.state import change_settings, change_view, open_dialog, session
 from pages.shell.widgets import chart
 from pages.shell.widgets.controls import bound, button, object_picker, view_control
@@ -21,8 +23,8 @@ from pages.shell.widgets.controls import bound, button, object_picker, view_cont
 # No column can have these names, since the reader strips white space from headers.
 MISFIT, CLUSTERS, ANNOTATE = "\tmisfit", "\tclusters", "\tannotate"
 _NOT_COLUMNS = {
-    MISFIT: "Misfit (where the map is wrong)",
-    CLUSTERS: "Clusters (found from the distances)",
+    MISFIT: "Misfit on the map",
+    CLUSTERS: "Clusters of alike objects",
     ANNOTATE: "Groups from a second file…",
 }
 
@@ -40,11 +42,6 @@ def follow_with_shares(result: Analysis) -> None:
 
 
 def dimension_switch(project: Project) -> None:
-    def switch(choice: str) -> None:
-        change_view(three_d=choice == "3D")
-        if choice == "3D" and session().inputs.settings.dimensions < 3:
-            change_settings(dimensions=3)
-
     result = project.analysis
     is_3d = len(project.view.shown_axes(len(result.axes))) == 3
     holds_too_few = len(result.axes) < min(result.settings.dimensions, 3)
@@ -53,7 +50,7 @@ def dimension_switch(project: Project) -> None:
         "View",
         "view_three_d",
         "3D" if is_3d else "2D",
-        switch,
+        _switch_dimensions,
         options=["2D", "3D"],
         required=True,
         disabled=holds_too_few,
@@ -63,14 +60,6 @@ def dimension_switch(project: Project) -> None:
 
 def color_choice(project: Project, label: str = "Colour by", with_misfit: bool = True) -> None:
     result, view = project.analysis, project.view
-
-    def change(choice: str | None) -> None:
-        if choice == ANNOTATE:
-            open_dialog("annotations")
-            return
-        clusters = min(3, len(result.labels)) if choice == CLUSTERS else 0
-        change_view(color=None if choice in _NOT_COLUMNS else choice, misfit=choice == MISFIT, clusters=clusters)
-
     current = MISFIT if view.misfit else CLUSTERS if view.clusters else view.color
     categories, numeric = by_kind(result.space.dataset.attributes)
     options = [*categories, ANNOTATE, CLUSTERS, *([MISFIT] if with_misfit or view.misfit else []), *numeric]
@@ -79,7 +68,7 @@ def color_choice(project: Project, label: str = "Colour by", with_misfit: bool =
         label,
         "view_color",
         current,
-        change,
+        partial(_color_by, len(result.labels)),
         options=options,
         index=None,
         placeholder="None",
@@ -123,10 +112,6 @@ def display_menu(project: Project) -> None:
 def orient_menu(project: Project) -> None:
     result, view = project.analysis, project.view
     shown = view.shown_axes(len(result.axes))
-
-    def turn(how: Any, *arguments: Any, **keywords: Any) -> None:
-        session().view = how(result, session().view, *arguments, **keywords)
-
     with st.popover("Orient", icon=":material/rotate_right:", key="orient_menu", on_change="rerun") as menu:
         if not menu.open:
             return
@@ -139,19 +124,19 @@ def orient_menu(project: Project) -> None:
                 else ("Flip across", "Flip depth", "Flip up-down"),
                 strict=False,
             ):
-                button(name, partial(turn, orientation.flip, axis + 1))
+                button(name, partial(_turn, orientation.flip, axis + 1))
         if len(shown) > 1:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 degrees = st.number_input("Degrees", 1, 180, 15, key="orient_degrees", width=110)
-                button("Left", partial(turn, orientation.rotate, degrees), icon=":material/rotate_left:")
-                button("Right", partial(turn, orientation.rotate, -degrees), icon=":material/rotate_right:")
+                button("Left", partial(_turn, orientation.rotate, degrees), icon=":material/rotate_left:")
+                button("Right", partial(_turn, orientation.rotate, -degrees), icon=":material/rotate_right:")
             to = st.segmented_control("Point something", ["up", "right"], default="up", required=True, key="orient_to")
             object_picker(
                 f"Point this object {to}",
                 "orient_object",
                 result.labels,
                 None,
-                lambda label: turn(orientation.point, label=label, to=to) if label else None,
+                lambda label: _turn(orientation.point, label=label, to=to) if label else None,
             )
             if numeric := numeric_columns(result.space.dataset.attributes):
                 bound(
@@ -159,7 +144,7 @@ def orient_menu(project: Project) -> None:
                     f"Point this variable {to}",
                     "orient_variable",
                     None,
-                    lambda name: turn(orientation.point, variable=name, to=to) if name else None,
+                    lambda name: _turn(orientation.point, variable=name, to=to) if name else None,
                     options=numeric,
                     index=None,
                 )
@@ -182,3 +167,30 @@ def _show_axis(shown: list[int], place: int, axis: int) -> None:
     axes = [shown[place] if each == axis else each for each in shown]
     axes[place] = axis
     change_view(axes=axes, zoom=None)
+
+
+def _switch_dimensions(choice: str) -> None:
+    """2D takes back a third dimension that 3D added, so that every figure describes the map on screen."""
+    project = screen.project()
+    dimensions, before = project.analysis.settings.dimensions, project.view.dimensions_before_3d
+    if choice == "3D" and dimensions < 3:
+        change_settings(dimensions=3)
+        change_view(three_d=True, dimensions_before_3d=dimensions)
+        return
+    if choice == "2D" and before and dimensions == 3:
+        change_settings(dimensions=before)
+    change_view(three_d=choice == "3D", dimensions_before_3d=None)
+
+
+def _color_by(objects: int, choice: str | None) -> None:
+    if choice == ANNOTATE:
+        open_dialog("annotations")
+        return
+    color, clusters = None if choice in _NOT_COLUMNS else choice, min(3, objects) if choice == CLUSTERS else 0
+    change_view(color=color, color_as=None, misfit=choice == MISFIT, clusters=clusters)
+
+
+def _turn(how: Callable[..., View], *arguments: Any, **keywords: Any) -> None:
+    project = screen.project()
+    turned = how(project.analysis, project.view, *arguments, **keywords)
+    change_view(**{name: getattr(turned, name) for name in ("orientation", "turned_by_hand", "zoom", "axis_ends")})

@@ -74,9 +74,6 @@ class Chart {
     for (const label of (figure.layout.scene ?? figure.layout).annotations ?? []) {
       if (label.bgcolor) label.bgcolor = `${paper.trim()}cc`;
     }
-    // A group that was hidden by a click on the legend stays hidden until the groups change: Plotly goes by position.
-    const groups = figure.data.filter((trace) => trace.legendgroup).map((trace) => trace.name);
-    figure.layout.legend = { ...figure.layout.legend, uirevision: `groups ${groups}` };
     if (!this.is3d) figure.layout.dragmode = this.tool;
     Object.assign(figure.config, { displayModeBar: false, responsive: false, showTips: false });
     this.drawTools();
@@ -106,7 +103,11 @@ class Chart {
 
   listen() {
     this.plot.on("plotly_relayout", (change) => this.moved(Object.keys(change).join()));
-    this.plot.on("plotly_restyle", () => this.hideOrphanedLabels());
+    this.plot.on("plotly_restyle", () => {
+      this.hideOrphanedLabels();
+      const hidden = [...new Set(this.hidden().flatMap((trace) => trace.meta?.group ?? []))];
+      this.report(() => ({ hidden }));
+    });
     this.plot.on("plotly_selected", (selection) => {
       if (!selection?.lassoPoints) return;
       this.lassos = (this.lassos ?? 0) + 1;
@@ -148,8 +149,7 @@ class Chart {
 
   pick(points, lasso = null) {
     const labels = points.map((point) => point.customdata).filter((label) => label !== undefined);
-    const hidden = this.hidden().map((trace) => trace.meta?.group);
-    if (labels.length || points.length !== 1) this.send("pick", { labels, lasso, hidden, adds: this.adds });
+    if (labels.length || points.length !== 1) this.send("pick", { labels, lasso, adds: this.adds });
   }
 
   moved(changed) {

@@ -8,8 +8,11 @@ import numpy as np
 import streamlit as st
 
 from mds_core.errors import InputError
+from mds_core.figures.lasso import lassoed
 from mds_core.figures.style import CONFIG, Spec, to_json
-from pages.shell.session.state import Lasso, change_view, select, session
+from pages.shell.compute import results
+from pages.shell.session import screen
+from pages.shell.session.state import change_view, select, session
 from pages.shell.widgets.components import component
 
 
@@ -48,13 +51,14 @@ def _resized(room: list[int]) -> None:
 
 def _moved(gesture: dict[str, Any]) -> None:
     session().last_gesture = gesture["stamp"]
-    change_view(**{name: gesture[name] for name in ("zoom", "camera") if name in gesture})
+    change_view(**{name: gesture[name] for name in ("zoom", "camera", "hidden") if name in gesture})
 
 
 def _picked(pick: dict[str, Any]) -> None:
     """With Shift, objects are added. A click on the only selected object lets go of it."""
-    before, labels = session().view.selection, tuple(pick["labels"])
-    select([*before, *labels] if pick["adds"] else () if labels == before and len(labels) == 1 else labels)
+    project, labels = screen.project(), tuple(pick["labels"])
+    before = project.view.selection
     if lasso := pick["lasso"]:
         corners = np.column_stack([lasso["x"], lasso["y"]]).astype(float)
-        session().lasso = Lasso(corners, tuple(code for code in pick["hidden"] if code is not None))
+        labels = tuple(lassoed(project.analysis, project.view, corners, results.cached).tolist())
+    select([*before, *labels] if pick["adds"] else () if labels == before and len(labels) == 1 else labels)
