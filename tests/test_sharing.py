@@ -144,27 +144,44 @@ def test_damage_gives_a_refusal_or_the_same_map(accounts):
     assert refusals > 300
 
 
-def test_a_manifest_with_wrong_values_is_refused_or_can_be_drawn(accounts):
+def edits(saved):
+    """Copies of a manifest with each of its values in turn removed, or replaced by wrong ones."""
+    for key in saved if isinstance(saved, dict) else range(len(saved)):
+        inner = edits(saved[key]) if isinstance(saved[key], dict | list) else []
+        for value in (None, False, -1, 10**30, "x", [], [[1]], {"a": 1}, *inner):
+            edited = saved.copy()
+            edited[key] = value
+            yield edited
+        del (edited := saved.copy())[key]
+        yield edited
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_manifest_with_wrong_values_is_refused_or_can_be_drawn_and_exported(accounts, version):
     content = pack(mds.Project(mds.analyze(accounts), mds.View(color="region")))
-    manifest, refusals = manifest_of(content), 0
-    for part in ("settings", "view", "dataset", "map"):
-        for name in manifest[part]:
-            for value in (None, -1, 10**30, "x", [], [[1]], {"a": 1}):
-                edited = json.dumps({**manifest, part: {**manifest[part], name: value}})
-                try:
-                    mds.figures.scatter.map_spec(unpack(rewritten(content, project=edited)), mds.figures.Canvas())
-                except mds.InputError:
-                    refusals += 1
+    content = content if version == 2 else (FIXTURES / "version1.mds").read_bytes()
+    refusals = 0
+    for edited in list(edits(manifest_of(content)))[::3]:
+        try:
+            project = unpack(rewritten(content, project=json.dumps(edited)))
+            mds.figures.scatter.map_spec(project, mds.figures.Canvas())
+            mds.export.methods(project.analysis)
+        except mds.InputError:
+            refusals += 1
     assert refusals > 200
 
 
 def test_newer_and_oversized_projects_are_refused(accounts):
     content = pack(mds.Project(mds.analyze(accounts)))
     with pytest.raises(mds.InputError, match="Upgrade"):
-        unpack(rewritten(content, project=json.dumps({"version": 2})))
+        unpack(rewritten(content, project=json.dumps({"version": 3})))
     with pytest.raises(mds.InputError, match="too large"):
         unpack(rewritten(content, project=b" " * 20_000_000))
     manifest = manifest_of(content)
-    manifest["dataset"]["labels"]["count"] = 10**10
+    manifest["project"]["recipe"]["view"] = {"sparkle": True}
+    with pytest.raises(mds.InputError, match=r"recipe\.view\.sparkle.*Upgrade"):
+        unpack(rewritten(content, project=json.dumps(manifest)))
+    manifest = manifest_of(content)
+    manifest["project"]["datasets"][0][1]["frame"] = {"labels": {"count": 10**10, "counted_from": 1}, "kinds": ""}
     with pytest.raises(mds.InputError, match="too large"):
         unpack(rewritten(content, project=json.dumps(manifest)))

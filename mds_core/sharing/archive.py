@@ -17,7 +17,7 @@ from mds_core.support.arrays import Floats
 
 MANIFEST, NUMBERS, TEXT = "project.json", "numbers", "text"
 # Room for the largest table or matrix, with its labels, coordinates and a comparison.
-MOST_BYTES = {MANIFEST: 8 * 2**20, NUMBERS: 8 * (MAX_CELLS + 25 * MAX_ROWS), TEXT: 2 * MAX_FILE_BYTES}
+MOST_BYTES = {MANIFEST: 16 * 2**20, NUMBERS: 8 * (MAX_CELLS + 25 * MAX_ROWS), TEXT: 2 * MAX_FILE_BYTES}
 
 
 class Writer:
@@ -26,8 +26,8 @@ class Writer:
     def __init__(self) -> None:
         self._parts: dict[str, list[Any]] = {NUMBERS: [], TEXT: []}
 
-    def numbers(self, values: ArrayLike) -> None:
-        self._parts[NUMBERS].append(np.ascontiguousarray(values, dtype="<f8").ravel().view(np.uint8))
+    def numbers(self, values: ArrayLike, dtype: str = "<f8") -> None:
+        self._parts[NUMBERS].append(np.ascontiguousarray(values, dtype=dtype).ravel().view(np.uint8))
 
     def text(self, values: "pd.Series[Any] | pd.Index[Any]") -> None:
         """Each string's length in bytes (NaN for a gap) goes among the numbers."""
@@ -38,7 +38,7 @@ class Writer:
         self._parts[TEXT].append(np.frombuffer(joined, np.uint8))
 
     def finish(self, manifest: dict[str, Any]) -> bytes:
-        parts = {MANIFEST: [json.dumps(manifest, separators=(",", ":")).encode()], **self._parts}
+        parts = {MANIFEST: [json.dumps(manifest, separators=(",", ":"), allow_nan=False).encode()], **self._parts}
         sizes = {name: sum(map(len, chunks)) for name, chunks in parts.items()}
         _check_sizes(sizes)
         packed, is_small = io.BytesIO(), sum(sizes.values()) < 2**20
@@ -58,8 +58,8 @@ class Reader:
         self.manifest: Any = json.loads(self._open(MANIFEST).read(MOST_BYTES[MANIFEST]))
         self._entries: dict[str, Any] = {}
 
-    def numbers(self, length: int) -> Floats:
-        return np.frombuffer(self._take(NUMBERS, 8 * length), "<f8")
+    def numbers(self, length: int, dtype: str = "<f8") -> Floats:
+        return np.frombuffer(self._take(NUMBERS, 8 * length), dtype)
 
     def text(self, length: int) -> "pd.Series[str]":
         lengths = self.numbers(length)
@@ -99,6 +99,16 @@ class Reader:
 def is_archive(content: bytes) -> bool:
     """A ZIP's first entry has its name at byte 30."""
     return content.startswith(b"PK\x03\x04") and content.startswith(MANIFEST.encode(), 30)
+
+
+def require(is_sound: object) -> None:
+    if not is_sound:
+        raise ValueError("the parts of the project do not fit together")
+
+
+def require_at_most(limit: int, size: int, things: str) -> None:
+    if size > limit:
+        raise InputError(f"The project is too large: it has {size:,} {things}, and the limit is {limit:,}.")
 
 
 def _check_sizes(sizes: dict[str, int]) -> None:

@@ -1,29 +1,29 @@
-"""The saved format, which serves `.mds` files and links alike. docs/sharing.md describes it."""
+"""The saved format, which serves `.mds` files and links alike. docs/format.md describes it."""
 
+import hashlib
 import os
 import zipfile
 import zlib
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-import numpy as np
-import pandas as pd
+import msgspec
 
-from mds_core.analysis import Analysis, axis_names
-from mds_core.distance.space import measure
+from mds_core.analysis import Analysis
 from mds_core.errors import InputError
-from mds_core.insight.comparison import Comparison
 from mds_core.project import Project, as_project
-from mds_core.settings import MAX_DIMENSIONS, Settings
-from mds_core.sharing import datasets
-from mds_core.sharing.archive import MOST_BYTES, Reader, Writer
-from mds_core.solvers.solution import Solution
-from mds_core.support.arrays import Floats
+from mds_core.settings import Settings
+from mds_core.sharing import records, version1
+from mds_core.sharing.archive import MOST_BYTES, Reader
+from mds_core.sharing.arrays import ArrayReader, ArrayWriter
+from mds_core.sharing.opening import opened
+from mds_core.sharing.saving import saved_form
+from mds_core.sharing.schema import VERSION, Saved
 from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
-VERSION = 1
 _DAMAGE = (
     ValueError,
     TypeError,
@@ -80,112 +80,46 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def pack(project: Project) -> bytes:
-    result, solution, writer = project.analysis, project.analysis.solution, Writer()
-    writer.text(pd.Index(project.view.selection, dtype=str))
-    manifest = {
-        "version": VERSION,
-        "settings": asdict(result.settings),
-        "view": {**vars(project.view), "selection": len(project.view.selection)},
-        "dataset": datasets.write(result.dataset, writer),
-        "map": {
-            "shape": result.points.shape,
-            "eigenvalues": None if solution.eigenvalues is None else solution.eigenvalues.tolist(),
-            "landmarks": None if solution.landmarks is None else solution.landmarks.tolist(),
-            "notes": solution.notes,
-            **{name: kind(getattr(solution, name)) for name, kind in _SOLUTION_SCALARS.items()},
-        },
-    }
-    writer.numbers(result.points)
-    if (comparison := project.comparison) is not None:
-        manifest["comparison"] = {
-            "m2": comparison.m2,
-            "mantel_r": None if np.isnan(comparison.mantel_r) else comparison.mantel_r,
-            "mantel_is_sampled": comparison.mantel_is_sampled,
-            "notes": comparison.notes,
-            "labels": _write_points(comparison.aligned, writer),
-        }
-        writer.numbers(comparison.moves.reindex(comparison.aligned.index))
-    if project.placed is not None:
-        manifest["placed"] = {"labels": _write_points(project.placed, writer)}
-    return writer.finish(manifest)
+    arrays = ArrayWriter()
+    return arrays.finish({"version": VERSION, "project": records.write(saved_form(project), "", arrays)})
 
 
 def unpack(content: bytes, progress: Progress = silent) -> Project:
-    try:
-        reader = Reader(content)
-        if (version := reader.manifest["version"]) > VERSION:
-            raise InputError(
-                f"This project is in format version {version}, and this MDS Explorer reads up to version {VERSION}. "
-                "Upgrade MDS Explorer to open it."
-            )
-        return _read_project(reader, progress)
-    except InputError:
-        raise
-    except _DAMAGE as error:
-        raise InputError(
-            "This is not an MDS Explorer project, or it is damaged or cut off. Ask for a new copy."
-        ) from error
+    """The project with its recipe, whose files are `parts` of this content."""
+    with _refusing_damage():
+        return opened(_read(content), hashlib.sha256(content).hexdigest(), progress)
 
 
 def size_and_settings(content: bytes) -> tuple[int, Settings]:
     """How many objects a project maps, and how, without unpacking it. For a damaged one, `unpack` says why."""
     try:
         manifest = Reader(content).manifest
-        return int(manifest["map"]["shape"][0]), Settings(**manifest["settings"])
+        if manifest["version"] == 1:
+            return int(manifest["map"]["shape"][0]), Settings(**manifest["settings"])
+        saved = manifest["project"]["map"]
+        return int(saved["solution"]["points"]["shape"][0]), Settings(**saved["settings"])
     except _DAMAGE:
         return 0, Settings()
 
 
-_SOLUTION_SCALARS = {"constant": float, "starts": int, "agreeing": int, "converged": bool, "collapsed": bool}
+def _read(content: bytes) -> Saved:
+    reader = Reader(content)
+    version = msgspec.convert(reader.manifest["version"], int)
+    if version > VERSION:
+        raise records.newer(f"it is in format version {version}, and this one reads up to version {VERSION}")
+    if version == 1:
+        return version1.migrated(reader)
+    saved: Saved = records.read(reader.manifest["project"], Saved, "", ArrayReader(reader))
+    return saved
 
 
-def _read_project(reader: Reader, progress: Progress) -> Project:
-    manifest = reader.manifest
-    settings, saved = Settings(**manifest["settings"]), manifest["map"]
-    view = View(**{**manifest["view"], "selection": datasets.read_names(manifest["view"]["selection"], reader)})
-    dataset = datasets.read(manifest["dataset"], reader)
-    rows, dimensions = saved["shape"]
-    datasets.require(1 <= dimensions <= MAX_DIMENSIONS and settings.method is not None)
-    solution = Solution(
-        _finite(reader.numbers(rows * dimensions)).reshape(rows, dimensions),
-        eigenvalues=saved["eigenvalues"] and _finite(np.array(saved["eigenvalues"], float)).reshape(dimensions),
-        landmarks=saved["landmarks"] and np.unique(np.arange(rows)[saved["landmarks"]]),
-        notes=tuple(map(str, saved["notes"])),
-        **{name: kind(saved[name]) for name, kind in _SOLUTION_SCALARS.items()},
-    )
-    datasets.require(saved["eigenvalues"] != [] and saved["landmarks"] != [])
-    comparison = placed = None
-    if compared := manifest.get("comparison"):
-        aligned = _read_points(compared["labels"], dimensions, reader)
-        moves = pd.Series(_finite(reader.numbers(len(aligned))), index=aligned.index, name="moved")
-        comparison = Comparison(
-            m2=float(compared["m2"]),
-            mantel_r=np.nan if compared["mantel_r"] is None else float(compared["mantel_r"]),
-            aligned=aligned,
-            moves=moves.sort_values(ascending=False, kind="stable"),
-            mantel_is_sampled=bool(compared["mantel_is_sampled"]),
-            notes=tuple(map(str, compared["notes"])),
-        )
-    if "placed" in manifest:
-        placed = _read_points(manifest["placed"]["labels"], dimensions, reader)
-    reader.finish()
-    space = measure(dataset, settings, progress)
-    datasets.require(len(space) == rows)
-    return Project(Analysis(dataset, settings, space, solution), view, comparison, placed)
-
-
-def _write_points(points: pd.DataFrame, writer: Writer) -> dict[str, Any]:
-    labels = datasets.write_labels(points.index, writer)
-    writer.numbers(points)
-    return labels
-
-
-def _read_points(labels: Any, dimensions: int, reader: Reader) -> pd.DataFrame:
-    index = datasets.read_labels(labels, reader)
-    points = _finite(reader.numbers(len(index) * dimensions)).reshape(len(index), dimensions)
-    return pd.DataFrame(points, index=index, columns=axis_names(dimensions))
-
-
-def _finite(values: Floats) -> Floats:
-    datasets.require(np.isfinite(values).all())
-    return values
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(
+            "This is not an MDS Explorer project, or it is damaged or cut off. Ask for a new copy."
+        ) from error

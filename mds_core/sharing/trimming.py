@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
+from mds_core.data.facts import ObjectsLeftOut
 from mds_core.data.labels import among
 from mds_core.project import Project
 from mds_core.support.wording import count, listing
@@ -22,7 +23,16 @@ def trim(project: Project, also: Collection[str] = ()) -> Project:
         joined = joined[[name for name in joined.columns if name in kept]]
     roles = {name: "annotation" for name in frame.columns if name not in variables} if mapped.kind == "table" else {}
     # Notes on reading and on what was left out quote rows and columns that stay behind.
-    dataset = Dataset(mapped.kind, frame, roles, joined)  # type: ignore[arg-type]
+    left_out = len(result.dataset.labels) - len(result.labels)
+    dataset = Dataset(
+        mapped.kind,
+        frame,
+        roles,  # type: ignore[arg-type]
+        joined,
+        weights={name: weight for name, weight in mapped.weights.items() if name in variables},
+        facts=(*result.dataset.facts, *([ObjectsLeftOut(left_out)] if left_out else [])),
+        content=mapped.content,
+    )
     space = replace(result.space, dataset=dataset, omissions=())
 
     view = view.changed(

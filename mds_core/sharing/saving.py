@@ -1,0 +1,122 @@
+"""From a project to what is saved of it."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mds_core.analysis import Analysis, resolve
+from mds_core.data.dataset import Dataset, Source
+from mds_core.data.read_options import ReadOptions
+from mds_core.data.shape import Shape
+from mds_core.data.shaping import applicable
+from mds_core.distance.space import resolve_distances
+from mds_core.project import Project
+from mds_core.recipe import File, Inputs, Recipe
+from mds_core.resting import for_data, for_space
+from mds_core.settings import DistanceSettings, Settings
+from mds_core.sharing.schema import Saved, SavedMap
+
+
+def saved_form(project: Project) -> Saved:
+    parts, recipe = _Parts(project), project.recipe
+    inputs = parts.inputs("data", recipe.inputs if recipe else None, project.analysis)
+    assert inputs is not None
+    stored = replace(
+        recipe or Recipe(inputs),
+        inputs=inputs,
+        view=project.view,
+        pinned=parts.inputs("pinned", recipe.pinned if recipe else None, project.pinned),
+        new_rows=parts.new_rows(recipe.new_rows if recipe else None),
+    )
+    pinned = project.pinned and _saved_map(project.pinned)
+    main = _saved_map(project.analysis)
+    return Saved(stored, main, parts.datasets, parts.frames, pinned, project.comparison, project.placed)
+
+
+def bare(dataset: Dataset) -> Dataset:
+    """A dataset as read, without the file's name and other sheets, or a claim that opening would have to trust."""
+    return replace(dataset, source=Source(), has_every_pair=False, unshaped=None, shape=Shape(), annotations=())
+
+
+class _Parts:
+    """Gathers what a project's files hold, each once, and renames the files for their parts."""
+
+    def __init__(self, project: Project) -> None:
+        self.datasets: dict[str, Dataset] = {}
+        self.frames: dict[str, pd.DataFrame] = {}
+        self._project = project
+        self._known: list[tuple[File | None, Dataset | pd.DataFrame, File]] = []
+
+    def inputs(self, role: str, inputs: Inputs | None, result: Analysis | None) -> Inputs | None:
+        """Those of the recipe, resting choices too, where they lead to the result; else those that the result shows."""
+        held = self._project.parts
+        data: Any = result.dataset.as_read if result else inputs and held.get(inputs.data)
+        if not isinstance(data, Dataset):
+            return None
+        files = [file for file in inputs.annotations if isinstance(held.get(file), pd.DataFrame)] if inputs else []
+        annotations: list[tuple[File | None, Any]] = [(file, held[file]) for file in files]
+        file = self._add(role, inputs.data if inputs else None, data)
+        inputs = inputs or Inputs(file)
+        if result is not None:
+            shape, joining, _ = applicable(data, inputs.shape, tuple(frame for _, frame in annotations))
+            if not _are_same(joining, result.dataset.annotations):
+                annotations = [(None, frame) for frame in result.dataset.annotations]
+                shape = applicable(data, inputs.shape, result.dataset.annotations)[0]
+            if shape != result.dataset.shape:
+                inputs = replace(inputs, shape=result.dataset.shape)
+            if self._project.recipe is None or not _lead_to(inputs.settings, result):
+                inputs = replace(inputs, settings=result.settings)
+        return replace(inputs, data=file, annotations=tuple(self._add("annotations", *each) for each in annotations))
+
+    def new_rows(self, file: File | None) -> File | None:
+        rows: Any = self._project.new_rows
+        if rows is None and file is not None:
+            rows = self._project.parts.get(file)
+        return None if rows is None else self._add("new", file, rows.frame if isinstance(rows, Dataset) else rows)
+
+    def _add(self, role: str, file: File | None, content: Dataset | pd.DataFrame) -> File:
+        for known, held, renamed in self._known:
+            if type(held) is type(content) and (held is content or (file is not None and known == file)):
+                return renamed
+        number = sum(name.startswith(role) for name in (*self.datasets, *self.frames))
+        part = f"{role} {number + 1}" if number else role
+        if isinstance(content, Dataset):
+            self.datasets[part] = bare(content)
+        else:
+            self.frames[part] = content
+        renamed = File("", "", file.options if file else _options(content), part)
+        self._known.append((file, content, renamed))
+        return renamed
+
+
+def _options(content: Dataset | pd.DataFrame) -> ReadOptions:
+    """Without a recipe, guesses cannot be told from overrides. Those about the bytes would mislead on another file."""
+    options = content.source.options if isinstance(content, Dataset) else ReadOptions()
+    return options.changed(encoding=None, delimiter=None, decimal=None, header_row=None)
+
+
+def _are_same(frames: tuple[pd.DataFrame, ...], others: tuple[pd.DataFrame, ...]) -> bool:
+    return len(frames) == len(others) and all(a is b or a.equals(b) for a, b in zip(frames, others, strict=True))
+
+
+def _lead_to(settings: Settings, result: Analysis) -> bool:
+    applied = for_space(for_data(settings, result.dataset), result.space)
+    distances = resolve_distances(result.dataset.included(), applied)
+    # The limit is the host's, and the conversion is chosen from the values.
+    distances = replace(distances, conversion=applied.conversion or result.settings.conversion)
+    names = [each.name for each in fields(DistanceSettings) if each.name != "exact_limit"]
+    if result.dataset.kind != "similarity":
+        names.remove("conversion")
+    return all(getattr(distances, name) == getattr(result.settings, name) for name in names) and (
+        resolve(result.space, applied).with_distances_of(result.settings) == result.settings
+    )
+
+
+def _saved_map(result: Analysis) -> SavedMap:
+    labels = result.dataset.labels
+    is_mapped = np.full(len(labels), len(labels) == len(result.labels))
+    if not is_mapped.all():
+        is_mapped[labels.get_indexer(result.labels)] = True
+    return SavedMap(result.settings, result.solution, np.flatnonzero(~is_mapped))
