@@ -124,8 +124,8 @@ class Analysis:
         if not self.stress1_is_sampled:
             return stress_of(self.space.matrix(), self.points, self.method.transformation)
         parts = [known_pairs(self.space.between(rows, rows), self.points[rows])[:2] for rows in self._sampled_groups()]
-        given, drawn = np.hstack(parts)
-        return stress1(given, drawn, self.method.transformation)
+        dissimilarities, distances = np.hstack(parts)
+        return stress1(dissimilarities, distances, self.method.transformation)
 
     @property
     def stress1_is_sampled(self) -> bool:

@@ -14,6 +14,7 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist, squareform
 
 import mds_core as mds
+from mds_core.solvers import methods
 from mds_core.solvers.classical.scaling import classical
 from mds_core.solvers.stress import fit as stress
 from mds_core.solvers.stress import pairs
@@ -35,10 +36,12 @@ def fit(flat, method="ratio", dimensions=2, **options):
 
 def loss(flat, points, method):
     known = ~np.isnan(flat)
-    given, drawn = flat[known], pdist(points)[known]
+    dissimilarities, distances = flat[known], pdist(points)[known]
     if method == "sammon":
-        return np.sqrt((sammon_weights(given) * (given - drawn) ** 2).sum() / given.sum())
-    return stress1(given, drawn, method)
+        return np.sqrt(
+            (sammon_weights(dissimilarities) * (dissimilarities - distances) ** 2).sum() / dissimilarities.sum()
+        )
+    return stress1(dissimilarities, distances, method)
 
 
 def cloud(size, width, seed=0):
@@ -51,19 +54,27 @@ def with_gaps(flat, share):
 
 def test_ordinal_disparities_solve_the_constrained_least_squares():
     rng = np.random.default_rng(0)
-    given, drawn = rng.integers(4, size=15).astype(float), rng.random(15)
+    dissimilarities, distances = rng.integers(4, size=15).astype(float), rng.random(15)
     # By duality, from one constraint for each pair of pairs that the data order.
-    rules = np.array([np.eye(15)[j] - np.eye(15)[i] for i in range(15) for j in range(15) if given[i] < given[j]])
-    expected = drawn + rules.T @ nnls(rules.T, -drawn)[0]
-    assert_allclose(disparities(given, drawn, "ordinal"), expected, atol=1e-10)
+    rules = np.array(
+        [np.eye(15)[j] - np.eye(15)[i] for i in range(15) for j in range(15) if dissimilarities[i] < dissimilarities[j]]
+    )
+    expected = distances + rules.T @ nnls(rules.T, -distances)[0]
+    assert_allclose(disparities(dissimilarities, distances, "ordinal"), expected, atol=1e-10)
 
 
 def test_metric_disparities_are_regressions():
-    given = np.random.default_rng(0).random(30)
-    drawn = 1 + 2 * given**2
-    assert_allclose(disparities(given, drawn, "interval"), np.polyval(np.polyfit(given, drawn, 1), given))
-    assert_allclose(disparities(given, drawn, "classical"), given * np.linalg.lstsq(given[:, None], drawn)[0])
-    assert_allclose(disparities(-given + 1, drawn, "interval"), drawn.mean())
+    dissimilarities = np.random.default_rng(0).random(30)
+    distances = 1 + 2 * dissimilarities**2
+    assert_allclose(
+        disparities(dissimilarities, distances, "interval"),
+        np.polyval(np.polyfit(dissimilarities, distances, 1), dissimilarities),
+    )
+    assert_allclose(
+        disparities(dissimilarities, distances, "classical"),
+        dissimilarities * np.linalg.lstsq(dissimilarities[:, None], distances)[0],
+    )
+    assert_allclose(disparities(-dissimilarities + 1, distances, "interval"), distances.mean())
 
 
 @pytest.mark.parametrize(("method", "best"), [("ratio", 0.131199), ("interval", 0.090039), ("ordinal", 0.023103)])
@@ -112,7 +123,7 @@ def test_the_large_path_agrees_with_the_exact_one(method, dimensions, steps, gap
     exact = fit(flat, method, dimensions, starts=4)
     for module in ("pairs", "descent", "search", "fit"):
         monkeypatch.setattr(f"mds_core.solvers.stress.{module}.SMALL", 100)
-    monkeypatch.setattr("mds_core.solvers.stress.strays.ANCHORS", 100)
+    monkeypatch.setattr("mds_core.solvers.stress.stranded.ANCHORS", 100)
     large = fit(flat, method, dimensions, starts=4)
     assert loss(flat, large.points, method) == pytest.approx(loss(flat, exact.points, method), rel=2e-3)
 
@@ -120,7 +131,7 @@ def test_the_large_path_agrees_with_the_exact_one(method, dimensions, steps, gap
 def test_one_start_gets_past_the_minimum_that_traps_a_plain_descent():
     rng = np.random.default_rng(2)
     flat = pdist(np.repeat(rng.normal(size=(6, 20)) * 2, range(10, 70, 10), axis=0) + rng.normal(size=(210, 20)))
-    laid = pairs.lay_out(squareform(flat), "ratio")
+    laid = pairs.lay_out(squareform(flat), methods.METHODS["ratio"])
     plain = Descent(laid, lambda: None)(classical(squareform(flat), 2).points / laid.unit, ROUGH)
     assert loss(flat, fit(flat, starts=1).points, "ratio") < 0.98 * plain.loss**0.5
 

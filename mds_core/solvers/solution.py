@@ -9,6 +9,8 @@ from mds_core.support.arrays import Floats, Indices
 
 @dataclass(frozen=True, eq=False)
 class Solution:
+    """The coordinates that a solver found, and what it has to say of them."""
+
     points: Floats
     """A row for each object and a column for each axis."""
     eigenvalues: Floats | None = None
@@ -28,8 +30,8 @@ class Solution:
 def principal_axes(points: Floats) -> Floats:
     """The points centred, and turned so that each axis has more spread than the next."""
     centred = points - points.mean(axis=0)
-    _, turn = np.linalg.eigh(centred.T @ centred)
-    return np.asarray(centred @ turn[:, ::-1])
+    _, rotation = np.linalg.eigh(centred.T @ centred)
+    return np.asarray(centred @ rotation[:, ::-1])
 
 
 def fix_signs(points: Floats) -> Floats:

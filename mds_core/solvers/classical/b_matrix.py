@@ -11,13 +11,14 @@ from mds_core.support.parallel import on_every_core, spans
 DENSE_LIMIT = 150
 
 
-def corrected_squares(distances: Floats, correction: str, constant: float) -> Floats:
+def corrected_squares(dissimilarities: Floats, correction: str, constant: float) -> Floats:
     """The squares of the corrected distances between objects that are not the same one."""
-    return (distances + constant) ** 2 if correction == "cailliez" else distances**2 + 2 * constant
+    return (dissimilarities + constant) ** 2 if correction == "cailliez" else dissimilarities**2 + 2 * constant
 
 
-def b_matrix(distances: Floats, correction: str = "none", constant: float = 0.0) -> Floats:
-    squares = corrected_squares(distances, correction, constant)
+def b_matrix(dissimilarities: Floats, correction: str = "none", constant: float = 0.0) -> Floats:
+    """B of a complete square matrix, after a correction by `constant`."""
+    squares = corrected_squares(dissimilarities, correction, constant)
     np.fill_diagonal(squares, 0)
     return double_centred(squares, np.ones(len(squares)))
 
@@ -31,18 +32,18 @@ def double_centred(squares: Floats, weights: Floats) -> Floats:
     return squares
 
 
-def b_product(distances: Floats, correction: str = "none", constant: float = 0.0) -> tuple[Product, float]:
+def b_product(dissimilarities: Floats, correction: str = "none", constant: float = 0.0) -> tuple[Product, float]:
     """v ↦ Bv and the squared norm of B. Memory sets the pace, so only one triangle is ever written or read."""
-    size = len(distances)
+    size = len(dissimilarities)
     squares = np.empty((size, size))
 
     def fill(rows: slice) -> float:
-        given, strip = distances[rows, rows.start :], squares[rows, rows.start :]
+        block, strip = dissimilarities[rows, rows.start :], squares[rows, rows.start :]
         if constant:
-            strip[:] = corrected_squares(given, correction, constant)
+            strip[:] = corrected_squares(block, correction, constant)
             np.fill_diagonal(strip, 0)
         else:
-            np.square(given, out=strip)
+            np.square(block, out=strip)
         corner = strip[:, : len(strip)]
         return float(2 * np.vecdot(strip, strip).sum() - np.vecdot(corner, corner).sum())
 
@@ -66,28 +67,28 @@ def centred_product(times_squares: Product, means: Floats, fourth_powers: float)
     return times_b, float(fourth_powers - 2 * len(means) * np.square(means).sum() + means.sum() ** 2) / 4
 
 
-def correction_constant(distances: Floats, correction: str) -> float:
+def correction_constant(dissimilarities: Floats, correction: str) -> float:
     """The smallest constant that makes the distances Euclidean."""
     if correction == "none":
         return 0.0
-    rounding = 1e-11 * len(distances) * distances.mean() ** 2
-    lowest, vector = _lowest_eigenpair(distances, 0.0)
+    rounding = 1e-11 * len(dissimilarities) * dissimilarities.mean() ** 2
+    lowest, vector = _lowest_eigenpair(dissimilarities, 0.0)
     if correction == "lingoes":
         return -lowest if lowest < -rounding else 0.0
     # With c added, v'Bv grows as a parabola in c. Its root for the lowest eigenvector never overshoots Cailliez's
     # constant and closes on it quadratically, which avoids the textbook's unsymmetric 2n × 2n eigenproblem.
     constant = 0.0
     while lowest < -rounding:
-        slope = constant - float(vector @ distances @ vector)
+        slope = constant - float(vector @ dissimilarities @ vector)
         constant += np.sqrt(slope**2 - 2 * lowest) - slope
-        lowest, vector = _lowest_eigenpair(distances, constant)
+        lowest, vector = _lowest_eigenpair(dissimilarities, constant)
     return float(constant)
 
 
-def _lowest_eigenpair(distances: Floats, added: float) -> tuple[float, Floats]:
-    if len(distances) <= DENSE_LIMIT:
-        values, vectors = scipy.linalg.eigh(b_matrix(distances, "cailliez", added), subset_by_index=(0, 0))
+def _lowest_eigenpair(dissimilarities: Floats, added: float) -> tuple[float, Floats]:
+    if len(dissimilarities) <= DENSE_LIMIT:
+        values, vectors = scipy.linalg.eigh(b_matrix(dissimilarities, "cailliez", added), subset_by_index=(0, 0))
         return float(values[0]), vectors[:, 0]
-    multiply, _ = b_product(distances, "cailliez", added)
-    values, vectors = leading_eigenpairs(lambda vector: -multiply(vector), len(distances), 1, tolerance=1e-5)
+    multiply, _ = b_product(dissimilarities, "cailliez", added)
+    values, vectors = leading_eigenpairs(lambda vector: -multiply(vector), len(dissimilarities), 1, tolerance=1e-5)
     return -float(values[0]), vectors[:, 0]

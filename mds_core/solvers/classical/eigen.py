@@ -34,7 +34,7 @@ def leading_eigenpairs(
     start = rng.standard_normal(size)
     if guess is not None:
         # Enough of the random start stays for any eigenvector that the guess lacks to show in the residuals.
-        start = guess / (_length(guess) or 1) + start * (1e5 * tolerance / _length(start))
+        start = guess / (_norm(guess) or 1) + start * (1e5 * tolerance / _norm(start))
     values, vectors, explained = _lanczos(multiply, start, np.empty((0, size)), wanted, tolerance)
     floor = ROUNDING * np.sqrt(explained)
     largest_missed = np.sqrt(max(squared_norm - explained, 0) + ROUNDING * explained)
@@ -63,38 +63,38 @@ def _lanczos(
     first, size = known.shape
     basis = np.empty((first + 32, size))
     basis[:first] = known
-    vector = _beyond(known, start)
-    length, explained = _length(vector), 0.0
+    vector = _orthogonalized(known, start)
+    length, explained = _norm(vector), 0.0
     diagonal: list[float] = []
-    beside: list[float] = []
+    off_diagonal: list[float] = []
     for steps in range(1, size - first + 1):
         if first + steps > len(basis):
             basis = np.vstack([basis, np.empty_like(basis)])
         newest = np.divide(vector, length, out=basis[first + steps - 1])
         vector = multiply(newest)
         diagonal.append(scipy.linalg.blas.ddot(newest, vector))
-        vector = _beyond(basis[: first + steps], vector)
-        length = _length(vector)
-        explained += diagonal[-1] ** 2 + sum(beside[-1:]) ** 2 + length**2
+        vector = _orthogonalized(basis[: first + steps], vector)
+        length = _norm(vector)
+        explained += diagonal[-1] ** 2 + sum(off_diagonal[-1:]) ** 2 + length**2
         floor = ROUNDING * max(explained**0.5, below)
         is_exhausted = length <= floor or first + steps == size
         # Looking costs the cube of the steps, so a long run looks less often.
         if is_exhausted or (steps > 2 * wanted and steps % (steps // 25 + 1) == 0):
-            values, turn, _ = scipy.linalg.lapack.dstev(diagonal, beside or [0.0])
-            values, turn = values[::-1][: wanted + 1], turn[:, ::-1][:, :wanted]
+            values, ritz_vectors, _ = scipy.linalg.lapack.dstev(diagonal, off_diagonal or [0.0])
+            values, ritz_vectors = values[::-1][: wanted + 1], ritz_vectors[:, ::-1][:, :wanted]
             if is_exhausted:
                 break
             # A vector's error is its residual over the gap to the nearest other eigenvalue.
-            residuals, gaps = length * np.abs(turn[-1]), values[:-1] - values[1:]
+            residuals, gaps = length * np.abs(ritz_vectors[-1]), values[:-1] - values[1:]
             gaps[1:] = np.minimum(gaps[1:], gaps[:-1])
             has_converged = (residuals <= np.maximum(tolerance * gaps, floor)).all()
             if has_converged or (steps > 10 and residuals[0] < 1e-3 * (below - values[0])):
                 break
-        beside.append(length)
-    return values[:wanted], np.einsum("sk,sn->kn", turn, basis[first : first + len(diagonal)]), explained
+        off_diagonal.append(length)
+    return values[:wanted], np.einsum("sk,sn->kn", ritz_vectors, basis[first : first + len(diagonal)]), explained
 
 
-def _beyond(basis: Floats, vector: Floats) -> Floats:
+def _orthogonalized(basis: Floats, vector: Floats) -> Floats:
     """The part of `vector` that is orthogonal to the rows of `basis`. Twice is enough to undo rounding."""
     # SciPy's BLAS, like the products: NumPy has its own, and the two sets of threads would fight for the cores.
     dgemv = scipy.linalg.blas.dgemv
@@ -103,5 +103,5 @@ def _beyond(basis: Floats, vector: Floats) -> Floats:
     return vector
 
 
-def _length(vector: Floats) -> float:
+def _norm(vector: Floats) -> float:
     return float(scipy.linalg.blas.dnrm2(vector))

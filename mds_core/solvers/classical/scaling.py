@@ -20,43 +20,55 @@ GUESS_OBJECTS = 64
 
 
 def classical(
-    distances: Floats, dimensions: int, correction: str = "none", tolerance: float = 5e-9, progress: Progress = silent
+    dissimilarities: Floats,
+    dimensions: int,
+    correction: str = "none",
+    tolerance: float = 5e-9,
+    progress: Progress = silent,
 ) -> Solution:
-    """From a complete square matrix. Fewer axes come back where fewer eigenvalues are positive."""
-    constant = correction_constant(distances, correction)
-    if len(distances) <= DENSE_LIMIT:
-        values, vectors = _descending(b_matrix(distances, correction, constant))
+    """The classical map of a matrix (Torgerson 1952). Fewer axes come back where fewer eigenvalues are positive.
+
+    Args:
+        dissimilarities: Square and complete.
+        dimensions: The most axes.
+        correction: A name in `CORRECTIONS`.
+        tolerance: The relative error allowed in the eigenvectors of a large matrix.
+        progress: Told of the work as it goes.
+    """
+    constant = correction_constant(dissimilarities, correction)
+    if len(dissimilarities) <= DENSE_LIMIT:
+        values, vectors = _descending(b_matrix(dissimilarities, correction, constant))
     else:
-        multiply, squared_norm = b_product(distances, correction, constant)
+        multiply, squared_norm = b_product(dissimilarities, correction, constant)
         values, vectors = leading_eigenpairs(
             _watched(multiply, progress),
-            len(distances),
+            len(dissimilarities),
             dimensions,
             squared_norm,
             tolerance,
-            _guess(distances, dimensions),
+            _guess(dissimilarities, dimensions),
         )
     values = _axes(values, dimensions)
-    return _settled(vectors[:, : len(values)] * np.sqrt(values), values, dimensions, constant)
+    return _solution(vectors[:, : len(values)] * np.sqrt(values), values, dimensions, constant)
 
 
 def classical_from_points(
     points: Floats, dimensions: int, is_centred: bool = False, progress: Progress = silent
 ) -> Solution:
-    """B is ZZᵀ for the centred points Z, so no n × n matrix is needed."""
+    """The classical map of Euclidean points. B is ZZᵀ for the centred points Z, so no n × n matrix is needed."""
     size, width = points.shape
     centre = None if is_centred else moments(points).mean
     if width <= min(size, GRAM_LIMIT):
         values, directions = _descending(gram(points, centre))
         values = _axes(values, dimensions)
-        turn = np.ascontiguousarray(directions[:, : len(values)])
+        rotation = np.ascontiguousarray(directions[:, : len(values)])
         scores = np.empty((size, len(values)), order="F")
 
         def project(rows: slice) -> None:
-            scores[rows] = _centred(points[rows], centre) @ turn
+            scores[rows] = _centred(points[rows], centre) @ rotation
 
         on_every_core(project, row_blocks(points))
-        return _settled(scores, values, dimensions)
+        return _solution(scores, values, dimensions)
 
     z = _centred(points, centre)
     # BLAS takes columns; whichever of Z and its transpose is stored that way spares a copy.
@@ -68,7 +80,7 @@ def classical_from_points(
 
     values, vectors = leading_eigenpairs(_watched(multiply, progress), size, min(dimensions, size - 1))
     values = _axes(values, dimensions)
-    return _settled(vectors[:, : len(values)] * np.sqrt(values), values, dimensions)
+    return _solution(vectors[:, : len(values)] * np.sqrt(values), values, dimensions)
 
 
 def gram(points: Floats, centre: Floats | None) -> Floats:
@@ -86,10 +98,10 @@ def gram(points: Floats, centre: Floats | None) -> Floats:
     return np.asarray(np.sum(on_every_core(part, row_blocks(points)), axis=0))
 
 
-def _guess(distances: Floats, dimensions: int) -> Floats:
+def _guess(dissimilarities: Floats, dimensions: int) -> Floats:
     """The sum of the leading axes of a small sample, carried over to all the objects (Nyström's extension)."""
-    rows = np.linspace(0, len(distances) - 1, GUESS_OBJECTS).astype(int)
-    strip = distances[rows]
+    rows = np.linspace(0, len(dissimilarities) - 1, GUESS_OBJECTS).astype(int)
+    strip = dissimilarities[rows]
     values, vectors = scipy.linalg.eigh(
         b_matrix(strip[:, rows]), subset_by_index=(GUESS_OBJECTS - dimensions, GUESS_OBJECTS - 1)
     )
@@ -126,8 +138,8 @@ def _axes(values: Floats, dimensions: int) -> Floats:
     return values[values >= values[:dimensions][-1] * (1 - 1e-9)] if len(values) else values
 
 
-def _settled(points: Floats, values: Floats, dimensions: int, constant: float = 0.0) -> Solution:
-    """Axes with equal eigenvalues can be turned freely: lay them along the steps from the first object to the next."""
+def _solution(points: Floats, values: Floats, dimensions: int, constant: float = 0.0) -> Solution:
+    """The map in its one orientation. Axes with equal eigenvalues are laid along the steps from the first object."""
     edges = [0, *(np.flatnonzero(values[1:] < values[:-1] * (1 - 1e-9)) + 1), len(values)]
     for start, stop in pairwise(edges):
         if stop - start > 1:

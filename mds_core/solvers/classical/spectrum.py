@@ -18,6 +18,8 @@ PROBES, STEPS, LEADING = 24, 60, 20
 
 @dataclass(frozen=True, eq=False)
 class Spectrum:
+    """The eigenvalues of B, and the sums of the positive and of the negative ones."""
+
     eigenvalues: Floats
     """Largest first. Where `is_estimate` is set, only the leading ones."""
     positive_sum: float
@@ -36,7 +38,7 @@ def spectrum_of(space: Space, solution: Solution, correction: str) -> Spectrum:
         return _of_points(space.points)
     fitted = space if solution.landmarks is None else space.take(solution.landmarks)
     fitted.require_every_pair("B")
-    found = _of_distances(fitted.matrix(), correction, solution.constant)
+    found = _of_matrix(fitted.matrix(), correction, solution.constant)
     if fitted is space:
         return found
     growth = len(space) / len(fitted)
@@ -45,19 +47,19 @@ def spectrum_of(space: Space, solution: Solution, correction: str) -> Spectrum:
 
 
 def _of_points(points: Floats) -> Spectrum:
-    """B has at most as many nonzero eigenvalues as the table has columns; only those come back."""
+    """The nonzero eigenvalues of a Euclidean table, which are at most as many as its columns."""
     centre = moments(points).mean
     if points.shape[1] <= len(points):
         return _exact(np.linalg.eigvalsh(gram(points, centre)))
     return _exact(np.linalg.svd(points - centre, compute_uv=False)[::-1] ** 2)
 
 
-def _of_distances(distances: Floats, correction: str, constant: float) -> Spectrum:
-    if len(distances) <= EXACT_SPECTRUM_LIMIT:
-        return _exact(np.linalg.eigvalsh(b_matrix(distances, correction, constant)))
-    leading = classical(distances, LEADING, correction, tolerance=1e-4).eigenvalues
+def _of_matrix(dissimilarities: Floats, correction: str, constant: float) -> Spectrum:
+    if len(dissimilarities) <= EXACT_SPECTRUM_LIMIT:
+        return _exact(np.linalg.eigvalsh(b_matrix(dissimilarities, correction, constant)))
+    leading = classical(dissimilarities, LEADING, correction, tolerance=1e-4).eigenvalues
     assert leading is not None
-    b = b_matrix(distances, correction, constant)
+    b = b_matrix(dissimilarities, correction, constant)
     negative = 0.0 if constant else _negative_sum(b)
     return Spectrum(leading, max(float(b.trace()) - negative, float(leading.sum())), negative, is_estimate=True)
 
@@ -68,18 +70,20 @@ def _exact(ascending: np.ndarray) -> Spectrum:
 
 
 def _negative_sum(b: Floats) -> float:
-    """By stochastic Lanczos quadrature (Ubaru, Chen and Saad 2017), with all the probes in one product."""
+    """The sum of the negative eigenvalues, by stochastic Lanczos quadrature (Ubaru, Chen and Saad 2017)."""
     size = len(b)
     probes = np.random.default_rng(0).choice([-1.0, 1.0], (PROBES, size)) / np.sqrt(size)
-    previous, diagonal, beside = np.zeros_like(probes), np.zeros((STEPS, PROBES, 1)), np.zeros((STEPS, PROBES, 1))
+    previous, diagonal, off_diagonal = np.zeros_like(probes), np.zeros((STEPS, PROBES, 1)), np.zeros((STEPS, PROBES, 1))
     for step in range(STEPS):
-        product = probes @ b - beside[step - 1] * previous
+        product = probes @ b - off_diagonal[step - 1] * previous
         diagonal[step] = (product * probes).sum(axis=1, keepdims=True)
         product -= diagonal[step] * probes
-        beside[step] = np.linalg.norm(product, axis=1, keepdims=True)
-        previous, probes = probes, product / np.maximum(beside[step], np.finfo(float).tiny)
+        off_diagonal[step] = np.linalg.norm(product, axis=1, keepdims=True)
+        previous, probes = probes, product / np.maximum(off_diagonal[step], np.finfo(float).tiny)
     total = 0.0
     for probe in range(PROBES):
-        nodes, turn = scipy.linalg.eigh_tridiagonal(diagonal[:, probe, 0], beside[:-1, probe, 0], lapack_driver="stev")
-        total += turn[0] ** 2 @ np.where(nodes < -ZERO * nodes[-1], nodes, 0)
+        nodes, rotation = scipy.linalg.eigh_tridiagonal(
+            diagonal[:, probe, 0], off_diagonal[:-1, probe, 0], lapack_driver="stev"
+        )
+        total += rotation[0] ** 2 @ np.where(nodes < -ZERO * nodes[-1], nodes, 0)
     return float(size * total / PROBES)

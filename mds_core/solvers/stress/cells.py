@@ -23,15 +23,17 @@ ALL_BINS = SAMPLE = GUIDE_STEPS = 32_768
 
 @dataclass(frozen=True, eq=False)
 class Cells:
+    """The pairs grouped by dissimilarity, and the bins of map distance within each group."""
+
     of_pair: NDArray[np.uint16]
     """Missing pairs are in a last cell of their own."""
     first_bin: Indices
     """For each cell, that last one too, and then the number of bins."""
 
 
-def cells_of(given: Floats, known: int) -> Cells:
-    """`given` has NaN for a missing pair."""
-    pool = given if known == len(given) else given[~np.isnan(given)]
+def cells_of(dissimilarities: Floats, known: int) -> Cells:
+    """The cells of flat dissimilarities, of which `known` are not NaN."""
+    pool = dissimilarities if known == len(dissimilarities) else dissimilarities[~np.isnan(dissimilarities)]
     sample = np.sort(pool if known <= SAMPLE else pool[np.random.default_rng(0).integers(known, size=SAMPLE)])
     least, largest = pool.min(), pool.max()
     slack = TIE * largest
@@ -47,15 +49,15 @@ def cells_of(given: Floats, known: int) -> Cells:
 
     per_value = GUIDE_STEPS / (largest or 1.0)
     steps = np.bincount((edges[1:] * per_value).astype(np.intp), minlength=GUIDE_STEPS + 1)
-    of_pair = np.empty(len(given), np.uint16)
-    _assign(given, edges, np.append(0, np.cumsum(steps)), per_value, of_pair)
+    of_pair = np.empty(len(dissimilarities), np.uint16)
+    _assign(dissimilarities, edges, np.append(0, np.cumsum(steps)), per_value, of_pair)
     return Cells(of_pair, np.append(0, np.cumsum(bins)))
 
 
-def tally(cells: Cells, pairs: slice, drawn: Reals, reach: float) -> Floats:
+def tally(cells: Cells, pairs: slice, distances: Reals, reach: float) -> Floats:
     """The sum and the count of the map distances in each bin. None is as long as `reach`."""
     totals = np.zeros((cells.first_bin[-1], 2))
-    _tally(drawn[pairs], cells.of_pair[pairs], cells.first_bin, 1 / reach, totals)
+    _tally(distances[pairs], cells.of_pair[pairs], cells.first_bin, 1 / reach, totals)
     return totals
 
 
@@ -77,22 +79,22 @@ def bounds(cells: Cells, totals: Floats) -> Floats:
 
 
 @kernel
-def clip(drawn: Reals, of_pair: NDArray[np.uint16], limits: Reals) -> float:
+def clip(distances: Reals, of_pair: NDArray[np.uint16], limits: Reals) -> float:
     """Replace the distances by their disparities. Returns their sum of squares."""
     squares = 0.0
-    for p in range(len(drawn)):
-        low, high, value = limits[of_pair[p], 0], limits[of_pair[p], 1], drawn[p]
+    for p in range(len(distances)):
+        low, high, value = limits[of_pair[p], 0], limits[of_pair[p], 1], distances[p]
         value = value if value > low else low
-        drawn[p] = value if value < high else high
-    for p in range(len(drawn)):
-        squares += np.float64(drawn[p]) * drawn[p]
+        distances[p] = value if value < high else high
+    for p in range(len(distances)):
+        squares += np.float64(distances[p]) * distances[p]
     return squares
 
 
 @kernel
-def _tally(drawn: Reals, of_pair: NDArray[np.uint16], first_bin: Indices, per_reach: float, totals: Floats) -> None:
-    for p in range(len(drawn)):
-        cell, value = of_pair[p], drawn[p]
+def _tally(distances: Reals, of_pair: NDArray[np.uint16], first_bin: Indices, per_reach: float, totals: Floats) -> None:
+    for p in range(len(distances)):
+        cell, value = of_pair[p], distances[p]
         slot = first_bin[cell]
         bins = first_bin[cell + np.uint16(1)] - slot
         if bins > 1:
@@ -103,10 +105,12 @@ def _tally(drawn: Reals, of_pair: NDArray[np.uint16], first_bin: Indices, per_re
 
 
 @kernel
-def _assign(given: Floats, edges: Floats, guide: Indices, per_value: float, of_pair: NDArray[np.uint16]) -> None:
+def _assign(
+    dissimilarities: Floats, edges: Floats, guide: Indices, per_value: float, of_pair: NDArray[np.uint16]
+) -> None:
     """A binary search of `edges`, which `guide` narrows down, for most pairs to one cell."""
-    for p in range(len(given)):
-        value, low = given[p], len(edges)
+    for p in range(len(dissimilarities)):
+        value, low = dissimilarities[p], len(edges)
         if value == value:
             step = np.uint64(value * per_value)
             low, high = guide[step], guide[step + np.uint64(1)]

@@ -17,18 +17,19 @@ SAMPLE = 1000
 ADVICE = "The low stress means little. Choose a metric fit (ratio), or exclude the outliers, or map each set alone."
 
 
-def collapse_note(distances: Floats, labels: "pd.Index[Any]", points: Floats, stress: float) -> str | None:
+def collapse_note(matrix: Floats, labels: "pd.Index[Any]", points: Floats, stress: float) -> str | None:
+    """A note that names the cause of a degenerate ordinal map, or None for a sound one."""
     if stress > SUSPECT_STRESS:
         return None
     rows = _telling_rows(points)
-    given, drawn, labels = distances[np.ix_(rows, rows)], cdist(points[rows], points[rows]), labels[rows]
-    given, drawn = given / np.nanmax(given), drawn / drawn.max()
+    dissimilarities, distances, labels = matrix[np.ix_(rows, rows)], cdist(points[rows], points[rows]), labels[rows]
+    dissimilarities, distances = dissimilarities / np.nanmax(dissimilarities), distances / distances.max()
 
-    if len(rows) > 3 and np.nanmin(given + np.eye(len(rows))) > 1 - TIE:
+    if len(rows) > 3 and np.nanmin(dissimilarities + np.eye(len(rows))) > 1 - TIE:
         return "The ordinal fit means nothing: the distances are all equal, so any map keeps their order."
-    together = drawn < 0.01
-    crushed = together & (given > 10 * drawn + TIE)
-    if crushed.sum() >= max(0.1 * np.count_nonzero(given > TIE), 4):
+    together = distances < 0.01
+    crushed = together & (dissimilarities > 10 * distances + TIE)
+    if crushed.sum() >= max(0.1 * np.count_nonzero(dissimilarities > TIE), 4):
         sets = linked_sets(together)
         if 2 * len(sets[0]) > len(rows) and len(sets) > 1:
             apart = labels[np.concatenate(sets[1:])]
@@ -39,7 +40,7 @@ def collapse_note(distances: Floats, labels: "pd.Index[Any]", points: Floats, st
         return f"The ordinal fit collapsed: {cause}. {ADVICE}"
 
     # With nothing in common, any distance beyond the others fits, even where the search stopped short of a heap.
-    sets = linked_sets(given < 1 - TIE)
+    sets = linked_sets(dissimilarities < 1 - TIE)
     if stress < 1e-3 and len(sets) > 1 and len(sets[0]) > 3:
         apart = labels[np.concatenate(sets[1:])]
         return (

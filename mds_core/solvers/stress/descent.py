@@ -12,12 +12,12 @@ from mds_core.support.arrays import Floats
 
 MOST_EVALUATIONS = 3000
 # Added to squared distances, so that points which coincide divide by no zero.
-HARD = 1e-30
+LEAST_SMOOTHING = 1e-30
 
 
 @dataclass(frozen=True)
 class Precision:
-    """A descent ends when its last few moves gained less than `share` of the loss, plus `floor`."""
+    """A stopping rule: a descent ends when its last few moves gained less than `share` of the loss, plus `floor`."""
 
     share: float
     floor: float
@@ -28,11 +28,14 @@ LOOSE, ROUGH = Precision(1e-3, 1e-8), Precision(2e-5, 3e-11)
 
 
 def finest(pairs: Pairs) -> Precision:
+    """The tightest stopping rule that the arithmetic of this fit can meet."""
     return Precision(1e-12, 1e-25) if pairs.size <= SMALL else Precision(ROUGH.share, 1e-12 if pairs.cells else 1e-15)
 
 
 @dataclass(frozen=True, eq=False)
 class Minimum:
+    """Where a descent ended."""
+
     points: Floats
     """A row for each object, in the units of `Pairs`."""
     loss: float
@@ -42,6 +45,8 @@ class Minimum:
 
 @dataclass(frozen=True, eq=False)
 class Descent:
+    """L-BFGS on the stress of one set of pairs."""
+
     pairs: Pairs
     tick: Callable[[], None]
     """Called every so often. Raising from it cancels the descent."""
@@ -52,33 +57,42 @@ class Descent:
         self,
         start: Floats,
         precision: Precision,
-        softness: float = 0.0,
+        smoothing: float = 0.0,
         as_ratio: bool = False,
         kept_axes: int | None = None,
-        pressure: float = 0.0,
+        penalty: float = 0.0,
         evaluations: int = MOST_EVALUATIONS,
     ) -> Minimum:
-        """`softness`, as a share of the typical distance, rounds off the ridges that keep points from passing each
-        other. `pressure` flattens the axes beyond the kept ones. Either counts towards the loss.
+        """The minimum below `start`.
+
+        Args:
+            start: A row for each object, in the units of `Pairs`.
+            precision: When to stop.
+            smoothing: Distance smoothing, as a share of the typical dissimilarity. It rounds off the ridges that keep
+                points from passing each other, and counts towards the loss.
+            as_ratio: Whether to fit the dissimilarities themselves, whatever the method.
+            kept_axes: How many axes go free of the penalty; by default, all.
+            penalty: The weight of a ridge penalty that flattens the other axes. It counts towards the loss.
+            evaluations: The most evaluations of the loss.
         """
         pairs = self.pairs
-        curve = kernels.RATIO if as_ratio else pairs.curve
-        softness = (softness * pairs.typical) ** 2 + HARD
-        work, state = np.zeros((kernels.DIRECTION + 1, start.size)), np.zeros(kernels.PRESSURE + 1)
+        transformation = kernels.RATIO if as_ratio else pairs.transformation
+        smoothing = (smoothing * pairs.typical) ** 2 + LEAST_SMOOTHING
+        work, state = np.zeros((kernels.DIRECTION + 1, start.size)), np.zeros(kernels.PENALTY + 1)
         points, gradient, best = (
             work[row].reshape(-1, pairs.size) for row in (kernels.TRIAL, kernels.GRADIENT, kernels.BEST)
         )
         points[:] = best[:] = start.T
         state[kernels.LOSS : kernels.KEPT] = np.inf, 0, 0, 1, 0, 0, precision.share, precision.floor * pairs.norm
         kept = start.size if kept_axes is None else kept_axes * pairs.size
-        state[kernels.KEPT :] = kept, pressure * pairs.norm / pairs.typical**2 / pairs.size
+        state[kernels.KEPT :] = kept, penalty * pairs.norm / pairs.typical**2 / pairs.size
 
         if pairs.size <= SMALL:
-            order, scratch = pairs.order.copy(), np.empty((3, len(pairs.given) + 1))
+            order, scratch = pairs.order.copy(), np.empty((3, len(pairs.dissimilarities) + 1))
             problem = (
                 pairs.parents,
-                pairs.springs,
-                pairs.given,
+                pairs.factors,
+                pairs.dissimilarities,
                 pairs.weights,
                 pairs.moments,
                 order,
@@ -88,13 +102,13 @@ class Descent:
             stride = min(evaluations, 200)
 
             def move() -> bool:
-                return kernels.descend(stride, curve, softness, points, gradient, work, state, *problem)
+                return kernels.descend(stride, transformation, smoothing, points, gradient, work, state, *problem)
 
         else:
-            stride, evaluate = 1, in_strips(pairs, curve, softness, len(points), self.mapper)
+            stride, evaluate = 1, in_strips(pairs, transformation, smoothing, len(points), self.mapper)
 
             def move() -> bool:
-                return kernels.advance(evaluate(points, gradient), work, state, pairs.parents, pairs.springs)
+                return kernels.advance(evaluate(points, gradient), work, state, pairs.parents, pairs.factors)
 
         for _ in range(0, evaluations, stride):
             self.tick()

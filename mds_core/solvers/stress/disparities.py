@@ -5,54 +5,58 @@ import scipy
 
 from mds_core.support.arrays import Flags, Floats, Indices
 
-# Distances closer than this share of the largest one are ties, since rounding must not order them.
+# Dissimilarities closer than this share of the largest one are ties, since rounding must not order them.
 TIE = 1e-12
 
 
-def disparities(given: Floats, drawn: Floats, method: str) -> Floats:
-    """d̂: the least-squares fit of the map's distances on the given ones, by the curve that `method` allows."""
-    if len(given) == 0:
+def disparities(dissimilarities: Floats, distances: Floats, transformation: str) -> Floats:
+    """d̂: the least-squares fit of the map's distances on the dissimilarities, within `transformation`."""
+    if len(dissimilarities) == 0:
         return np.zeros(0)
-    if method == "ordinal":
-        order = _near_to_far(given, drawn)
-        fitted = np.empty(len(given))
-        fitted[order] = scipy.optimize.isotonic_regression(drawn[order]).x
-        return fitted
-    largest = float(given.max()) or 1.0
-    shape = given / largest
-    if method != "interval":
-        return shape * (dot(shape, drawn) / (dot(shape, shape) or 1.0))
+    if transformation == "ordinal":
+        order = _near_to_far(dissimilarities, distances)
+        monotone = np.empty(len(dissimilarities))
+        monotone[order] = scipy.optimize.isotonic_regression(distances[order]).x
+        return monotone
+    largest = float(dissimilarities.max()) or 1.0
+    shape = dissimilarities / largest
+    if transformation != "interval":
+        return shape * (dot(shape, distances) / (dot(shape, shape) or 1.0))
     shape -= shape.mean()
-    slope = dot(shape, drawn) / dot(shape, shape) if np.ptp(shape) > TIE else 0.0
+    slope = dot(shape, distances) / dot(shape, shape) if np.ptp(shape) > TIE else 0.0
     # A falling line would praise a map that has near and far the wrong way round.
-    return np.asarray(drawn.mean() + max(slope, 0.0) * shape)
+    return np.asarray(distances.mean() + max(slope, 0.0) * shape)
 
 
-def stress1(given: Floats, drawn: Floats, method: str) -> float:
-    """√(Σ(d − d̂)² / Σd²), with d the map's distances."""
-    if not drawn.any():
-        return float(given.any())
-    drawn = drawn / drawn.max()
-    residuals = drawn - disparities(given, drawn, method)
-    return float(np.sqrt(dot(residuals, residuals) / dot(drawn, drawn)))
+def stress1(dissimilarities: Floats, distances: Floats, transformation: str) -> float:
+    """Kruskal's Stress-1, √(Σ(d − d̂)² / Σd²), with d the map's distances."""
+    if not distances.any():
+        return float(dissimilarities.any())
+    distances = distances / distances.max()
+    residuals = distances - disparities(dissimilarities, distances, transformation)
+    return float(np.sqrt(dot(residuals, residuals) / dot(distances, distances)))
 
 
-def known_pairs(distances: Floats, points: Floats) -> tuple[Floats, Floats, Flags]:
-    """From a square matrix and its map: the given and drawn distances of the known pairs, and which pairs those are."""
-    given, drawn = scipy.spatial.distance.squareform(distances, checks=False), scipy.spatial.distance.pdist(points)
-    known = ~np.isnan(given)
-    return (given, drawn, known) if known.all() else (given[known], drawn[known], known)
+def known_pairs(matrix: Floats, points: Floats) -> tuple[Floats, Floats, Flags]:
+    """The dissimilarities and map distances of the known pairs of a square matrix, and which pairs those are."""
+    dissimilarities, distances = (
+        scipy.spatial.distance.squareform(matrix, checks=False),
+        scipy.spatial.distance.pdist(points),
+    )
+    known = ~np.isnan(dissimilarities)
+    return (dissimilarities, distances, known) if known.all() else (dissimilarities[known], distances[known], known)
 
 
-def stress_of(distances: Floats, points: Floats, method: str) -> float:
-    given, drawn, _ = known_pairs(distances, points)
-    return stress1(given, drawn, method)
+def stress_of(matrix: Floats, points: Floats, transformation: str) -> float:
+    """The Stress-1 of a map of a square matrix."""
+    dissimilarities, distances, _ = known_pairs(matrix, points)
+    return stress1(dissimilarities, distances, transformation)
 
 
-def sammon_weights(given: Floats) -> Floats:
+def sammon_weights(dissimilarities: Floats) -> Floats:
     """1/δ, where a zero distance takes the largest finite weight."""
-    least = given.min(initial=np.inf, where=given > TIE * given.max())
-    return np.asarray(1 / np.maximum(given, least))
+    least = dissimilarities.min(initial=np.inf, where=dissimilarities > TIE * dissimilarities.max())
+    return np.asarray(1 / np.maximum(dissimilarities, least))
 
 
 def rises_in(ascending: Floats) -> Flags:
@@ -65,12 +69,12 @@ def dot(left: Floats, right: Floats) -> float:
     return float(np.einsum("i,i", left, right))
 
 
-def _near_to_far(given: Floats, drawn: Floats) -> Indices:
-    """The pairs in the given order, and ties in the map's."""
-    order = np.argsort(given)
-    rises = rises_in(given[order])
+def _near_to_far(dissimilarities: Floats, distances: Floats) -> Indices:
+    """The pairs in order of dissimilarity, and ties in the map's."""
+    order = np.argsort(dissimilarities)
+    rises = rises_in(dissimilarities[order])
     tied = np.flatnonzero(~(rises & np.append(rises[1:], True)))
     pairs = order[tied]
     # One key, the run plus a fraction for the map's distance, sorts several times as fast as two.
-    order[tied] = pairs[np.argsort(np.cumsum(rises[tied]) + drawn[pairs] / (2 * drawn.max() or 1.0))]
+    order[tied] = pairs[np.argsort(np.cumsum(rises[tied]) + distances[pairs] / (2 * distances.max() or 1.0))]
     return order

@@ -9,6 +9,7 @@ import pandas as pd
 
 from mds_core.distance.space import Space
 from mds_core.settings import Settings
+from mds_core.solvers.methods import METHODS
 from mds_core.solvers.solution import Solution, fix_signs, principal_axes
 from mds_core.solvers.stress.collapse import collapse_note
 from mds_core.solvers.stress.descent import Descent, Minimum, finest
@@ -16,14 +17,14 @@ from mds_core.solvers.stress.gaps import check_gaps
 from mds_core.solvers.stress.pairs import SMALL, lay_out
 from mds_core.solvers.stress.search import search
 from mds_core.solvers.stress.starts import classical_start, start_across_gaps
-from mds_core.solvers.stress.strays import without_strays
+from mds_core.solvers.stress.stranded import relocate_stranded
 from mds_core.support.arrays import Floats
 from mds_core.support.parallel import CORES, Progress, silent
 from mds_core.support.wording import count
 
 
 def default_starts(size: int) -> int:
-    """Local minima bite hardest on small data, where starts are also cheap."""
+    """How many starts to try. Local minima bite hardest on small data, where starts are also cheap."""
     return min(max(5000 // size, 4 if size <= 2500 else 2), 100)
 
 
@@ -41,7 +42,7 @@ def solve(space: Space, settings: Settings, progress: Progress) -> Solution:
 
 
 def fit_stress(
-    distances: Floats,
+    matrix: Floats,
     labels: "pd.Index[Any]",
     *,
     method: str,
@@ -50,8 +51,19 @@ def fit_stress(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Solution:
-    """`distances` is square, with NaN for a missing pair. Fewer axes come back where more would fit no better."""
-    size = len(distances)
+    """The map of least stress. Fewer axes come back where more would fit no better.
+
+    Args:
+        matrix: The square dissimilarities, with NaN for a missing pair.
+        labels: The objects' names, for notes and errors.
+        method: The name of a stress method in `METHODS`.
+        dimensions: The most axes.
+        starts: How many starts, the classical one included; by default, `default_starts`.
+        seed: For the random starts and perturbations.
+        progress: Told of the work as it goes.
+    """
+    size, record = len(matrix), METHODS[method]
+    is_ordinal = record.transformation == "ordinal"
     starts = starts or default_starts(size)
     axes = min(dimensions, size - 1)
 
@@ -59,25 +71,23 @@ def fit_stress(
         progress(0.0, "Finding a start")
 
     tick()
-    pairs = lay_out(distances, method)
+    pairs = lay_out(matrix, record)
     tick()
-    is_complete = pairs.known == len(pairs.given)
-    notes = [] if is_complete else check_gaps(distances, labels, axes)
+    is_complete = pairs.known == len(pairs.dissimilarities)
+    notes = [] if is_complete else check_gaps(matrix, labels, axes)
     if pairs.norm == 0:
         return Solution(np.zeros((size, 0)))
-    first = (
-        classical_start(pairs, axes + 1, tick) if is_complete else start_across_gaps(distances, pairs, axes + 1, tick)
-    )
+    first = classical_start(pairs, axes + 1, tick) if is_complete else start_across_gaps(matrix, pairs, axes + 1, tick)
     with ThreadPoolExecutor(CORES) as pool:
         outcome = search(pairs, first, axes, starts, seed, pool.map, progress)
         best, descend = outcome.best, Descent(pairs, lambda: progress(1.0, "Fitting the map"), pool.map)
-        if method == "ratio" and is_complete and size > SMALL:
-            best = without_strays(descend, distances, best, seed)
-        collapse = collapse_note(distances, labels, best.points, best.loss**0.5) if method == "ordinal" else None
+        if record.transformation == "ratio" and not len(pairs.weights) and size > SMALL:
+            best = relocate_stranded(descend, matrix, best, seed)
+        collapse = collapse_note(matrix, labels, best.points, best.loss**0.5) if is_ordinal else None
         if collapse:
             notes.append(collapse)
         else:
-            best = _without_idle_axes(descend, best, method)
+            best = _without_idle_axes(descend, best, is_ordinal)
     if not best.converged:
         notes.append("The fit stopped before it had converged, so a slightly better map may exist.")
     if (found := best.points.shape[1]) < dimensions:
@@ -93,10 +103,10 @@ def fit_stress(
     )
 
 
-def _without_idle_axes(descend: Descent, best: Minimum, method: str) -> Minimum:
-    """An axis that the data do not need shrinks, but slowly: try the map without it."""
+def _without_idle_axes(descend: Descent, best: Minimum, is_ordinal: bool) -> Minimum:
+    """The map without the axes that do not lower its stress. A descent shrinks those, but slowly."""
     # The order of a few distances can often be kept without an axis that is thin but real.
-    thin = 1e-4 if method == "ordinal" else 0.03
+    thin = 1e-4 if is_ordinal else 0.03
     while best.points.shape[1] > 1:
         points = principal_axes(best.points)
         if points[:, -1].std() > thin * points[:, 0].std():

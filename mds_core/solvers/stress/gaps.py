@@ -23,13 +23,16 @@ def linked_sets(linked: Flags) -> list[Indices]:
 
 
 def name_sets(sets: list[Indices], labels: "pd.Index[Any]") -> str:
+    """The members of the first few sets, for a message."""
     names = [f"({listing(labels[members])})" for members in sets[:4]]
-    return "; ".join(names + [f"and {count(len(sets) - 4, 'more set')}"] * (len(sets) > 4))
+    if len(sets) > 4:
+        names.append(f"and {count(len(sets) - 4, 'more set')}")
+    return "; ".join(names)
 
 
-def check_gaps(distances: Floats, labels: "pd.Index[Any]", dimensions: int) -> list[str]:
+def check_gaps(matrix: Floats, labels: "pd.Index[Any]", dimensions: int) -> list[str]:
     """Refuse objects that fall into unlinked sets. Returns a note on any that have too few pairs to be placed."""
-    known = ~np.isnan(distances)
+    known = ~np.isnan(matrix)
     if len(sets := linked_sets(known)) > 1:
         raise InputError(
             f"The objects fall into {len(sets):,} sets with no known pair between them, so nothing says how far apart "

@@ -14,25 +14,25 @@ from mds_core.support.compiling import kernel
 
 Reals = NDArray[Any]
 """Double precision for small fits, single for large ones."""
-Aim = tuple[Any, Reals, Any, Any, Reals]
+Objective = tuple[Any, Reals, Any, Any, Reals]
 """What is added to squared distances; d̂, as targets with an offset and a scale; the weights, empty if all are 1."""
 Moments = tuple[float, float, int, float]
-"""Of the given distances: the mean, Σ(δ − mean)², the count and Σwδ²."""
+"""Of the dissimilarities: the mean, Σ(δ − mean)², the count and Σwδ²."""
 
 RATIO, INTERVAL, ORDINAL = range(3)
 # The steps that L-BFGS remembers, and the rows of its workspace after those steps and their changes of gradient.
 MEMORY = 8
 TRIAL, GRADIENT, BEST, BEST_GRADIENT, DIRECTION = range(2 * MEMORY, 2 * MEMORY + 5)
 # The optimizer's numbers, after two for each remembered step.
-LOSS, STEP, SLOPE, STRETCH, REMEMBERED, GAIN, TOLERANCE, FLOOR, KEPT, PRESSURE = range(2 * MEMORY, 2 * MEMORY + 10)
+LOSS, STEP, SLOPE, STRETCH, REMEMBERED, GAIN, TOLERANCE, FLOOR, KEPT, PENALTY = range(2 * MEMORY, 2 * MEMORY + 10)
 
 
 @kernel
-def _squares(points: Reals, i: int, softness: float, out: Reals) -> None:
-    """The squared distances from object i to the later ones, plus `softness`."""
+def _squares(points: Reals, i: int, smoothing: float, out: Reals) -> None:
+    """The squared distances from object i to the later ones, plus `smoothing`."""
     here, others = points[0, i], points[0, i + 1 :]
     for j in range(len(out)):
-        out[j] = softness + (here - others[j]) * (here - others[j])
+        out[j] = smoothing + (here - others[j]) * (here - others[j])
     for axis in range(1, len(points)):
         here, others = points[axis, i], points[axis, i + 1 :]
         for j in range(len(out)):
@@ -40,50 +40,52 @@ def _squares(points: Reals, i: int, softness: float, out: Reals) -> None:
 
 
 @kernel
-def measure(points: Reals, first: int, last: int, softness: float, drawn: Reals) -> None:
+def fill_distances(points: Reals, first: int, last: int, smoothing: float, distances: Reals) -> None:
     """The map's distances from the objects `first` to `last`."""
     size = points.shape[1]
     for i in range(first, last):
-        row = drawn[i * (2 * size - i - 1) // 2 :][: size - i - 1]
-        _squares(points, i, softness, row)
+        row = distances[i * (2 * size - i - 1) // 2 :][: size - i - 1]
+        _squares(points, i, smoothing, row)
         for j in range(len(row)):
             row[j] = np.sqrt(row[j])
 
 
 @kernel
-def pull(points: Reals, first: int, last: int, aim: Aim, buffer: Reals, gradient: Reals) -> float:
+def loss_and_gradient(
+    points: Reals, first: int, last: int, objective: Objective, buffer: Reals, gradient: Reals
+) -> float:
     """The loss over the pairs of the objects `first` to `last`. Half its gradient is added to `gradient`."""
-    softness, targets, offset, scale, weights = aim
+    smoothing, targets, offset, scale, weights = objective
     size, zero, total = points.shape[1], scale - scale, 0.0
     for i in range(first, last):
-        start, forces, loss = i * (2 * size - i - 1) // 2, buffer[: size - i - 1], zero
-        wanted, weight = targets[start:], weights[start:]
-        _squares(points, i, softness, forces)
-        for j in range(len(forces)):
-            drawn = np.sqrt(forces[j])
-            residual = drawn - (offset + scale * wanted[j])
-            force = residual * weight[j] if len(weights) else residual
-            loss += force * residual
-            forces[j] = force / drawn
+        start, coefficients, loss = i * (2 * size - i - 1) // 2, buffer[: size - i - 1], zero
+        row_targets, weight = targets[start:], weights[start:]
+        _squares(points, i, smoothing, coefficients)
+        for j in range(len(coefficients)):
+            distances = np.sqrt(coefficients[j])
+            residual = distances - (offset + scale * row_targets[j])
+            coefficient = residual * weight[j] if len(weights) else residual
+            loss += coefficient * residual
+            coefficients[j] = coefficient / distances
         total += loss
         for axis in range(len(points)):
             here, others, on_others, own = points[axis, i], points[axis, i + 1 :], gradient[axis, i + 1 :], zero
-            for j in range(len(forces)):
-                push = forces[j] * (here - others[j])
-                own += push
-                on_others[j] -= push
+            for j in range(len(coefficients)):
+                term = coefficients[j] * (here - others[j])
+                own += term
+                on_others[j] -= term
             gradient[axis, i] += own
     return total
 
 
 @kernel
-def line_sums(drawn: Reals, given: Reals, weights: Reals, mean: float) -> tuple[float, float]:
+def line_sums(distances: Reals, dissimilarities: Reals, weights: Reals, mean: float) -> tuple[float, float]:
     """Σd and Σd(δ − mean) over the known pairs."""
     total, product = 0.0, 0.0
-    for p in range(len(drawn)):
-        value = drawn[p] * weights[p] if len(weights) else drawn[p]
+    for p in range(len(distances)):
+        value = distances[p] * weights[p] if len(weights) else distances[p]
         total += value
-        product += value * (given[p] - mean)
+        product += value * (dissimilarities[p] - mean)
     return total, product
 
 
@@ -97,7 +99,7 @@ def fit_line(total: float, product: float, moments: Moments) -> tuple[float, flo
 
 
 @kernel
-def _fit_order(drawn: Floats, order: Indices, ties: Indices, pools: Floats) -> float:
+def _fit_order(distances: Floats, order: Indices, ties: Indices, pools: Floats) -> float:
     """Replace the distances by their monotone fit. Returns its sum of squares."""
     # Ties are free to part, so each run of them takes the map's order. It changes little from one call to the next.
     for tie in range(len(ties)):
@@ -106,7 +108,7 @@ def _fit_order(drawn: Floats, order: Indices, ties: Indices, pools: Floats) -> f
         while gap:
             for p in range(gap, len(run)):
                 pair, q = run[p], p
-                while q >= gap and drawn[run[q - gap]] > drawn[pair]:
+                while q >= gap and distances[run[q - gap]] > distances[pair]:
                     run[q] = run[q - gap]
                     q -= gap
                 run[q] = pair
@@ -115,11 +117,11 @@ def _fit_order(drawn: Floats, order: Indices, ties: Indices, pools: Floats) -> f
     # Pool adjacent violators.
     sums, counts, top, p = pools[0], pools[1], 0, 0
     while p < len(order):
-        total, count = drawn[order[p]], 1.0
+        total, count = distances[order[p]], 1.0
         p += 1
         while True:
-            while p < len(order) and drawn[order[p]] * count <= total:
-                total, count, p = total + drawn[order[p]], count + 1, p + 1
+            while p < len(order) and distances[order[p]] * count <= total:
+                total, count, p = total + distances[order[p]], count + 1, p + 1
             if top == 0 or sums[top - 1] * count < total * counts[top - 1]:
                 break
             top -= 1
@@ -131,7 +133,7 @@ def _fit_order(drawn: Floats, order: Indices, ties: Indices, pools: Floats) -> f
         level = sums[pool] / counts[pool]
         squares += level * sums[pool]
         for _ in range(int(counts[pool])):
-            drawn[order[p]] = level
+            distances[order[p]] = level
             p += 1
     return squares
 
@@ -151,27 +153,27 @@ def _add(out: Floats, base: Floats, factor: float, other: Floats) -> None:
 
 
 @kernel
-def _precondition(vector: Floats, parents: Indices, springs: Floats) -> None:
-    """Solve, axis by axis, with a tree that stands in for the weights' Laplacian (see `pairs.spring_tree`)."""
+def _precondition(vector: Floats, parents: Indices, factors: Floats) -> None:
+    """Solve, axis by axis, with a tree that stands in for the weights' Laplacian (see `pairs.tree_preconditioner`)."""
     size = len(parents)
     for axis in range(len(vector) // size):
         part = vector[axis * size :]
         for i in range(size - 1, 0, -1):
-            if springs[1, i]:
-                part[parents[i]] += springs[1, i] * part[i]
+            if factors[1, i]:
+                part[parents[i]] += factors[1, i] * part[i]
         for i in range(size):
-            part[i] = springs[0, i] * part[i] + springs[1, i] * part[parents[i]]
+            part[i] = factors[0, i] * part[i] + factors[1, i] * part[parents[i]]
 
 
 @kernel
-def advance(loss: float, work: Floats, state: Floats, parents: Indices, springs: Floats) -> bool:
+def advance(loss: float, work: Floats, state: Floats, parents: Indices, factors: Floats) -> bool:
     """One move of L-BFGS: from the loss and half-gradient at the trial, to the next trial. True once converged."""
     trial, gradient, best, direction = work[TRIAL], work[GRADIENT], work[BEST], work[DIRECTION]
     remembered = int(state[REMEMBERED])
-    # Coordinates beyond the kept ones are pressed towards zero.
+    # Coordinates beyond the kept ones carry a ridge penalty.
     for i in range(int(state[KEPT]), len(trial)):
-        loss += state[PRESSURE] * trial[i] * trial[i]
-        gradient[i] += state[PRESSURE] * trial[i]
+        loss += state[PENALTY] * trial[i] * trial[i]
+        gradient[i] += state[PENALTY] * trial[i]
     if not loss <= state[LOSS] + 1e-4 * state[STEP] * state[SLOPE]:
         expected = -state[STEP] * state[SLOPE]
         if expected > 0.01 * (state[TOLERANCE] * state[LOSS] + state[FLOOR]):
@@ -193,7 +195,7 @@ def advance(loss: float, work: Floats, state: Floats, parents: Indices, springs:
             if curvature > 0:
                 for i in range(len(best)):
                     work[slot, i], work[MEMORY + slot, i] = best[i], direction[i]
-                _precondition(direction, parents, springs)
+                _precondition(direction, parents, factors)
                 state[slot], state[STRETCH] = 1 / curvature, curvature / _dot(direction, work[MEMORY + slot])
                 remembered += 1
             else:
@@ -208,7 +210,7 @@ def advance(loss: float, work: Floats, state: Floats, parents: Indices, springs:
         slot = age % MEMORY
         state[MEMORY + slot] = state[slot] * _dot(work[slot], direction)
         _add(direction, direction, -state[MEMORY + slot], work[MEMORY + slot])
-    _precondition(direction, parents, springs)
+    _precondition(direction, parents, factors)
     _add(direction, direction, state[STRETCH] - 1, direction)
     for age in range(oldest, remembered):
         slot = age % MEMORY
@@ -223,15 +225,15 @@ def advance(loss: float, work: Floats, state: Floats, parents: Indices, springs:
 @kernel
 def descend(
     evaluations: int,
-    curve: int,
-    softness: float,
+    transformation: int,
+    smoothing: float,
     points: Floats,
     gradient: Floats,
     work: Floats,
     state: Floats,
     parents: Indices,
-    springs: Floats,
-    given: Floats,
+    factors: Floats,
+    dissimilarities: Floats,
     weights: Floats,
     moments: Moments,
     order: Indices,
@@ -241,19 +243,21 @@ def descend(
     """Carry a small fit on, with no return to Python between moves. `points` and `gradient` are views of `work`."""
     mean, known, norm = moments[0], moments[2], moments[3]
     # A literal 0 would have each callee compiled once more.
-    first, size, drawn = known - known, points.shape[1], scratch[2, : len(given)]
+    first, size, distances = known - known, points.shape[1], scratch[2, : len(dissimilarities)]
     for _ in range(evaluations):
-        targets, offset, scale = given, 0.0, 1.0
-        if curve != RATIO:
-            measure(points, first, size, softness, drawn)
-        if curve == INTERVAL:
-            total, product = line_sums(drawn, given, weights, mean)
+        targets, offset, scale = dissimilarities, 0.0, 1.0
+        if transformation != RATIO:
+            fill_distances(points, first, size, smoothing, distances)
+        if transformation == INTERVAL:
+            total, product = line_sums(distances, dissimilarities, weights, mean)
             offset, scale = fit_line(total, product, moments)
-        elif curve == ORDINAL:
-            targets, scale = drawn, np.sqrt(norm / _fit_order(drawn, order, ties, scratch))
+        elif transformation == ORDINAL:
+            targets, scale = distances, np.sqrt(norm / _fit_order(distances, order, ties, scratch))
         for i in range(work.shape[1]):
             work[GRADIENT, i] = 0
-        loss = pull(points, first, size, (softness, targets, offset, scale, weights), scratch[0], gradient)
-        if advance(loss, work, state, parents, springs):
+        loss = loss_and_gradient(
+            points, first, size, (smoothing, targets, offset, scale, weights), scratch[0], gradient
+        )
+        if advance(loss, work, state, parents, factors):
             return True
     return False

@@ -1,4 +1,4 @@
-"""The hunt for the lowest of the stress's many minima."""
+"""The multistart search for the lowest of the stress's many minima."""
 
 from dataclasses import dataclass, replace
 
@@ -11,9 +11,9 @@ from mds_core.solvers.stress.strips import Mapper
 from mds_core.support.arrays import Floats
 from mds_core.support.parallel import Progress
 
-# A map with a freer curve or a third axis leans less on its spare one, which then has to be pressed more gently.
+# A map with a freer transformation or a third axis leans less on its spare one, which then is flattened more gently.
 FIRM, GENTLE = np.array([0.45, 0.7, 0.9]), np.array([0.3, 0.6, 0.9])
-# Shakes run in rounds of a fixed size, so that their outcome does not depend on the cores.
+# Perturbations run in rounds of a fixed size, so that their outcome does not depend on the cores.
 ROUND = 4
 # A loss under this is a perfect fit, as far as a rough descent can tell.
 NEGLIGIBLE = 4e-9
@@ -21,6 +21,8 @@ NEGLIGIBLE = 4e-9
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
+    """The lowest minimum of a search, and how many of its starts reached it."""
+
     best: Minimum
     starts: int
     agreeing: int
@@ -29,7 +31,10 @@ class Outcome:
 def search(
     pairs: Pairs, classical: Floats, axes: int, starts: int, seed: int, threads: Mapper, progress: Progress
 ) -> Outcome:
-    """`classical` has one axis to spare, if the data hold it. Among equally good starts, it wins."""
+    """The best of the starts, then of perturbations of that one.
+
+    `classical` is the first start, with one axis to spare if the data hold it. Among equally good starts, it wins.
+    """
     done = 0.0
     descend = Descent(pairs, lambda: progress(min(done, 1.0), "Fitting the map"))
     # Threads share the starts, or the strips of a lone one. The smallest fits are over before a thread would wake.
@@ -39,17 +44,19 @@ def search(
         if exact.loss < (1e-24 if pairs.size <= SMALL else 1e-13):
             return Outcome(replace(exact, converged=True), 1, 1)
 
-    def moves(number: int) -> Moves:
-        return Moves(descend if starts > 1 else alone, axes, np.random.default_rng([seed, number]))
+    def strategies(number: int) -> Strategies:
+        return Strategies(descend if starts > 1 else alone, axes, np.random.default_rng([seed, number]))
 
     def start(number: int) -> Minimum:
         nonlocal done
-        found = moves(number).from_random(number) if number else moves(0).from_classical(classical, starts > 1)
+        found = (
+            strategies(number).from_random(number) if number else strategies(0).from_classical(classical, starts > 1)
+        )
         done += 0.7 / starts
         return found
 
-    def shake(number: int) -> Minimum:
-        return moves(starts + number).shaken(best.points, number)
+    def perturb(number: int) -> Minimum:
+        return strategies(starts + number).perturbed(best.points, number)
 
     def agreeing() -> int:
         return sum(_is_as_good(found.loss, best.loss, 1e-3) for found in minima)
@@ -57,14 +64,14 @@ def search(
     minima = list(several(start, range(starts)))
     least = min(found.loss for found in minima)
     best = next(found for found in minima if _is_as_good(found.loss, least))
-    shakes = _shakes(pairs.size, starts, agreeing())
-    for first in range(0, shakes, ROUND):
+    perturbations = _perturbations(pairs.size, starts, agreeing())
+    for first in range(0, perturbations, ROUND):
         if best.loss < NEGLIGIBLE:
             break
-        for found in list(several(shake, range(first, first + ROUND))):
+        for found in list(several(perturb, range(first, first + ROUND))):
             best = best if _is_as_good(best.loss, found.loss) else found
-        done += 0.3 * ROUND / shakes
-    # A shake that beats every start is credited to the one that it came from.
+        done += 0.3 * ROUND / perturbations
+    # A perturbation that beats every start is credited to the one that it came from.
     agreed = max(agreeing(), 1)
     if pairs.size <= SMALL or best.loss < 1e-5:
         polished = alone(best.points, finest(pairs))
@@ -72,8 +79,8 @@ def search(
     return Outcome(best, starts, agreed)
 
 
-def _shakes(size: int, starts: int, agreeing: int) -> int:
-    """They pay best on small data whose starts disagree."""
+def _perturbations(size: int, starts: int, agreeing: int) -> int:
+    """How many perturbations to try. They pay best on small data whose starts disagree."""
     if starts < ROUND or size > 1000:
         return 0
     return starts // 2 if agreeing > starts / 4 else starts * (4 if size <= 100 else 1)
@@ -84,7 +91,7 @@ def _is_as_good(loss: float, least: float, share: float = 1e-4) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Moves:
+class Strategies:
     """Ways down to a minimum. Each finds some that the others miss."""
 
     descend: Descent
@@ -92,58 +99,60 @@ class Moves:
     rng: np.random.Generator
 
     def from_classical(self, classical: Floats, is_thorough: bool) -> Minimum:
+        """The minimum below the classical map, by way of its spare axis if it has one."""
         if classical.shape[1] == self.axes:
             return self.descend(classical, ROUGH)
         if classical.shape[1] < self.axes:
-            # No force leads out of a flat map, so its empty axes get a nudge.
-            nudge = 1e-2 * self._cloud(self.axes)[:, classical.shape[1] :]
+            # No gradient leads out of a flat map, so its empty axes get a nudge.
+            nudge = 1e-2 * self._random_points(self.axes)[:, classical.shape[1] :]
             nudged = self.descend(np.hstack([classical, nudge]), ROUGH)
             flat = self.descend(classical, ROUGH) if classical.size else nudged
             return flat if flat.loss < NEGLIGIBLE else nudged
-        is_cramped = self.descend.pairs.curve == RATIO and self.axes <= 2
-        pressed = self._pressed(classical, FIRM if is_cramped else GENTLE)
+        is_cramped = self.descend.pairs.transformation == RATIO and self.axes <= 2
+        flattened = self._flattened(classical, FIRM if is_cramped else GENTLE)
         if not is_thorough and len(classical) > SMALL:
-            return pressed
+            return flattened
         direct = self.descend(classical[:, : self.axes], ROUGH)
-        return direct if _is_as_good(direct.loss, pressed.loss) else pressed
+        return direct if _is_as_good(direct.loss, flattened.loss) else flattened
 
     def from_random(self, number: int) -> Minimum:
+        """The minimum below random points: directly, through spare axes or with smoothing, by turns."""
         if number % 4 == 0:
-            return self.descend(self._cloud(self.axes), ROUGH)
+            return self.descend(self._random_points(self.axes), ROUGH)
         if number % 2:
-            roomy = self._cloud(self.axes + (1 if number % 4 == 1 else 2))
-            return self._pressed(roomy, np.array([0.2, 0.5, 1.2]) * self.rng.uniform(0.5, 1.5))
-        points, softness = self._cloud(self.axes), self.rng.uniform(0.1, 0.7)
+            roomy = self._random_points(self.axes + (1 if number % 4 == 1 else 2))
+            return self._flattened(roomy, np.array([0.2, 0.5, 1.2]) * self.rng.uniform(0.5, 1.5))
+        points, smoothing = self._random_points(self.axes), self.rng.uniform(0.1, 0.7)
         for share in (1, 0.5, 0.2):
-            points = self.descend(points, LOOSE, softness=softness * share, as_ratio=True).points
+            points = self.descend(points, LOOSE, smoothing=smoothing * share, as_ratio=True).points
         return self.descend(points, ROUGH)
 
-    def shaken(self, points: Floats, number: int) -> Minimum:
+    def perturbed(self, points: Floats, number: int) -> Minimum:
         """A minimum near a known one."""
-        points, cloud, size = points.copy(), self._cloud(points.shape[1]), len(points)
+        points, noise, size = points.copy(), self._random_points(points.shape[1]), len(points)
         if number % 4 == 0:
-            points += cloud * self.rng.uniform(0, 0.6)
+            points += noise * self.rng.uniform(0, 0.6)
         elif number % 4 == 1:
             # Mirror a neighbourhood.
             nearest = np.argsort(np.square(points - self.rng.choice(points)).sum(axis=1))
-            group, normal = nearest[: self.rng.integers(2, size + 1)], cloud[0] / np.linalg.norm(cloud[0])
+            group, normal = nearest[: self.rng.integers(2, size + 1)], noise[0] / np.linalg.norm(noise[0])
             heights = ((points[group] - points[group].mean(axis=0)) * normal).sum(axis=1)
             points[group] -= 2 * np.outer(heights, normal)
         else:
             moved = self.rng.choice(size, self.rng.integers(1, 2 + min(size // 5, 6)), replace=False)
-            points[moved] = points.mean(axis=0) + cloud[moved]
+            points[moved] = points.mean(axis=0) + noise[moved]
         if number % 4 < 3:
-            points = self.descend(points, LOOSE, softness=0.3 * self.rng.random() ** 2).points
+            points = self.descend(points, LOOSE, smoothing=0.3 * self.rng.random() ** 2).points
         return self.descend(points, ROUGH)
 
-    def _pressed(self, points: Floats, pressures: Floats) -> Minimum:
-        """Start with spare axes and press them flat. Groups can pass each other there, instead of getting stuck."""
-        for pressure in pressures:
-            points = self.descend(points, LOOSE, kept_axes=self.axes, pressure=pressure).points
+    def _flattened(self, points: Floats, penalties: Floats) -> Minimum:
+        """The minimum reached by penalizing spare axes away. Groups can pass each other there, and so get unstuck."""
+        for penalty in penalties:
+            points = self.descend(points, LOOSE, kept_axes=self.axes, penalty=penalty).points
             if np.abs(points[:, self.axes :]).max() < 0.05 * self.descend.pairs.typical:
                 break
         return self.descend(points[:, : self.axes], ROUGH)
 
-    def _cloud(self, axes: int) -> Floats:
+    def _random_points(self, axes: int) -> Floats:
         pairs = self.descend.pairs
         return np.asarray(self.rng.normal(scale=pairs.typical / np.sqrt(2 * axes), size=(pairs.size, axes)))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mds_core.solvers.stress import cells, kernels
-from mds_core.solvers.stress.kernels import Aim, Reals
+from mds_core.solvers.stress.kernels import Objective, Reals
 from mds_core.solvers.stress.pairs import Pairs
 from mds_core.support.arrays import Floats
 from mds_core.support.compiling import kernel
@@ -15,7 +15,7 @@ Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 
 def in_strips(
-    pairs: Pairs, curve: int, softness: float, axes: int, mapper: Mapper
+    pairs: Pairs, transformation: int, smoothing: float, axes: int, mapper: Mapper
 ) -> Callable[[Floats, Floats], float]:
     """From points to the loss, and into the second array half its gradient. The strips never depend on the cores."""
     size = pairs.size
@@ -24,44 +24,50 @@ def in_strips(
     firsts = [row * (2 * size - row - 1) // 2 for row in rows]
     spans = [slice(firsts[strip], firsts[strip + 1]) for strip in range(count)]
     points = np.zeros((max(axes, 3), size), np.float32)
-    drawn = pairs.given[:0] if curve == kernels.RATIO else np.empty_like(pairs.given)
-    soft: Any = np.float32(softness)
+    distances = pairs.dissimilarities[:0] if transformation == kernels.RATIO else np.empty_like(pairs.dissimilarities)
+    single_smoothing: Any = np.float32(smoothing)
 
     def summed(work: Callable[[int], Any]) -> Any:
         return sum((mapper if count > 1 else map)(work, range(count)))
 
     def fit_disparities() -> tuple[Reals, float, float]:
-        sorting = pairs.cells
+        pair_cells = pairs.cells
         reach = float(np.sqrt(np.square(np.ptp(points, axis=1)).sum())) or 1.0
 
-        def measure(strip: int) -> Floats:
+        def fill_distances(strip: int) -> Floats:
             span = spans[strip]
-            kernels.measure(points[:axes], rows[strip], rows[strip + 1], soft, drawn)
-            if sorting:
-                return cells.tally(sorting, span, drawn, reach)
-            return np.array(kernels.line_sums(drawn[span], pairs.given[span], pairs.weights[span], pairs.mean))
+            kernels.fill_distances(points[:axes], rows[strip], rows[strip + 1], single_smoothing, distances)
+            if pair_cells:
+                return cells.tally(pair_cells, span, distances, reach)
+            return np.array(
+                kernels.line_sums(distances[span], pairs.dissimilarities[span], pairs.weights[span], pairs.mean)
+            )
 
-        totals = summed(measure)
-        if not sorting:
-            return pairs.given, *kernels.fit_line(totals[0], totals[1], pairs.moments)
-        limits = cells.bounds(sorting, totals).astype(np.float32)
-        squares = summed(lambda strip: cells.clip(drawn[spans[strip]], sorting.of_pair[spans[strip]], limits))
-        return drawn, 0.0, np.sqrt(pairs.norm / squares) if squares else 1.0
+        totals = summed(fill_distances)
+        if not pair_cells:
+            return pairs.dissimilarities, *kernels.fit_line(totals[0], totals[1], pairs.moments)
+        limits = cells.bounds(pair_cells, totals).astype(np.float32)
+        squares = summed(lambda strip: cells.clip(distances[spans[strip]], pair_cells.of_pair[spans[strip]], limits))
+        return distances, 0.0, np.sqrt(pairs.norm / squares) if squares else 1.0
 
     def evaluate(exact: Floats, gradient: Floats) -> float:
         if not np.abs(exact).max() < 1e12:
             return np.inf  # A wild step, which single precision could not square. The optimizer will draw back.
         points[:axes] = exact
-        targets, offset, scale = (pairs.given, 0.0, 1.0) if curve == kernels.RATIO else fit_disparities()
-        aim = soft, targets, np.float32(offset), np.float32(scale), pairs.weights
+        targets, offset, scale = (
+            (pairs.dissimilarities, 0.0, 1.0) if transformation == kernels.RATIO else fit_disparities()
+        )
+        objective = single_smoothing, targets, np.float32(offset), np.float32(scale), pairs.weights
         parts = np.zeros((count, *points.shape), np.float32)
 
-        def pull(strip: int) -> float:
+        def loss_and_gradient(strip: int) -> float:
             if axes <= 3:
-                return _pull_three(points, rows[strip], rows[strip + 1], aim, parts[strip])
-            return kernels.pull(points, rows[strip], rows[strip + 1], aim, np.empty_like(points[0]), parts[strip])
+                return _loss_and_gradient_3d(points, rows[strip], rows[strip + 1], objective, parts[strip])
+            return kernels.loss_and_gradient(
+                points, rows[strip], rows[strip + 1], objective, np.empty_like(points[0]), parts[strip]
+            )
 
-        loss = summed(pull)
+        loss = summed(loss_and_gradient)
         parts[:, :axes].sum(axis=0, dtype=float, out=gradient)
         return float(loss)
 
@@ -69,29 +75,29 @@ def in_strips(
 
 
 @kernel
-def _pull_three(points: Reals, first: int, last: int, aim: Aim, gradient: Reals) -> float:
-    """`kernels.pull` for three axes, of which some may be all zeros. One fused loop is over twice as fast."""
-    softness, targets, offset, scale, weights = aim
+def _loss_and_gradient_3d(points: Reals, first: int, last: int, objective: Objective, gradient: Reals) -> float:
+    """`kernels.loss_and_gradient` for three axes, some of which may be all zeros. One fused loop is twice as fast."""
+    smoothing, targets, offset, scale, weights = objective
     size, total = points.shape[1], 0.0
     for i in range(first, last):
         start = i * (2 * size - i - 1) // 2
-        wanted, weight = targets[start:], weights[start:]
+        row_targets, weight = targets[start:], weights[start:]
         x, y, z = points[0, i], points[1, i], points[2, i]
         xs, ys, zs = points[0, i + 1 :], points[1, i + 1 :], points[2, i + 1 :]
         on_xs, on_ys, on_zs = gradient[0, i + 1 :], gradient[1, i + 1 :], gradient[2, i + 1 :]
         loss = on_x = on_y = on_z = np.float32(0)
         for j in range(len(xs)):
             dx, dy, dz = x - xs[j], y - ys[j], z - zs[j]
-            square = softness + dx * dx + dy * dy + dz * dz
+            square = smoothing + dx * dx + dy * dy + dz * dz
             inverse = np.float32(1) / np.sqrt(square)
-            residual = square * inverse - (offset + scale * wanted[j])
-            force = residual * weight[j] if len(weights) else residual
-            loss += force * residual
-            force *= inverse
-            on_x, on_y, on_z = on_x + force * dx, on_y + force * dy, on_z + force * dz
-            on_xs[j] -= force * dx
-            on_ys[j] -= force * dy
-            on_zs[j] -= force * dz
+            residual = square * inverse - (offset + scale * row_targets[j])
+            coefficient = residual * weight[j] if len(weights) else residual
+            loss += coefficient * residual
+            coefficient *= inverse
+            on_x, on_y, on_z = on_x + coefficient * dx, on_y + coefficient * dy, on_z + coefficient * dz
+            on_xs[j] -= coefficient * dx
+            on_ys[j] -= coefficient * dy
+            on_zs[j] -= coefficient * dz
         total += float(loss)
         gradient[0, i] += on_x
         gradient[1, i] += on_y
