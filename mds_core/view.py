@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from mds_core.data.design import Design
 from mds_core.data.labels import among
 from mds_core.settings import MAX_DIMENSIONS
 from mds_core.support.arrays import Floats
@@ -18,7 +19,8 @@ OUTLINES = ("none", "hull", "ellipse")
 MAX_CLUSTERS = 10
 MAX_NEIGHBOURS = 20
 LONGEST_TITLE, LONGEST_SOURCE, LONGEST_AXIS_NAME = 120, 240, 60
-TEXT_SIZES = {"small": 0.875, "medium": 1.0, "large": 1.2, "larger": 1.4}
+TEXT_SIZES = {"small": 10.5, "medium": 12, "large": 14, "larger": 16}
+"""In pixels."""
 
 Offsets = tuple[tuple[str, tuple[float, float]], ...]
 """For each name, how far to the right of its point and above it a label's middle lies, in heights of its text."""
@@ -33,8 +35,12 @@ def _are_axis_names(names: tuple[str, ...]) -> bool:
     return len(names) <= MAX_DIMENSIONS and all(len(name) <= LONGEST_AXIS_NAME for name in names)
 
 
+def is_color(text: str) -> bool:
+    return bool(re.fullmatch("#[0-9a-fA-F]{6}", text))
+
+
 def _are_colors(pairs: tuple[tuple[str, str], ...]) -> bool:
-    return all(re.fullmatch("#([0-9a-fA-F]{3}){1,2}", color) for _, color in pairs)
+    return all(is_color(color) for _, color in pairs)
 
 
 def _are_near(offsets: Offsets) -> bool:
@@ -81,15 +87,22 @@ class View(Choices):
     """Colour by this many hierarchical clusters, instead of by `color`."""
     size: str | None = None
     symbol: str | None = None
-    labels: bool = True
+    labels: bool | None = None
+    """Whether the dots are labelled. By default they are, unless their labels are only row numbers."""
     outline: str = choice("none", OUTLINES)
     """Drawn around each colour's group, in 2D."""
     arrows: tuple[str, ...] = ()
+    species: bool = False
+    """Draw each variable as a point, at its weighted average of the objects."""
+    design: Design = Design()  # noqa: RUF009 (it is frozen)
+    """How the rows were collected, for the tests on Explain."""
     selection: tuple[str, ...] = ()
     neighbours: int = number(5, 0, MAX_NEIGHBOURS)
     """How many true neighbours a lone selected object is joined to."""
     orientation: tuple[tuple[float, ...], ...] | None = rule(None, "an orthogonal matrix", _is_orthogonal)
     """What the coordinates are multiplied by."""
+    wider_orientation: tuple[tuple[float, ...], ...] | None = rule(None, "an orthogonal matrix", _is_orthogonal)
+    """The orientation that the map had with more axes, for when they return."""
     turned_by_hand: bool = False
     """Only then may aligning a new classical map rotate it, which costs its axes their shares."""
     zoom: tuple[float, ...] | None = rule(None, "four numbers: left, right, bottom and top", _is_window)
@@ -119,6 +132,7 @@ class View(Choices):
     """The column whose values are written beside the dots, instead of their labels."""
     label_offsets: Offsets = rule((), _OFFSETS, _are_near)
     arrow_offsets: Offsets = rule((), _OFFSETS, _are_near)
+    """For the names of variables, whether they are drawn as arrows or as points."""
     text_size: str = choice("medium", TEXT_SIZES)
     grid: bool = True
     ticks: bool = True
@@ -138,12 +152,13 @@ class View(Choices):
         return self.changed(
             **{name: None for name in ("color", "size", "symbol", "label_by") if getattr(self, name) not in columns},
             arrows=arrows,
+            design=self.design.among(columns),
             selection=among(labels, self.selection),
             hidden=[name for name in self.hidden if name in groups],
             order=[name for name in self.order if name in groups],
             colors=[pair for pair in self.colors if pair[0] in groups],
             label_offsets=[pair for pair in self.label_offsets if pair[0] in moved],
-            arrow_offsets=[pair for pair in self.arrow_offsets if pair[0] in arrows],
+            arrow_offsets=[pair for pair in self.arrow_offsets if pair[0] in columns],
         )
 
     def with_ends_swapped(self, axis: int) -> Self:
@@ -158,8 +173,12 @@ class View(Choices):
     @property
     def columns(self) -> list[str]:
         """The columns that the view shows."""
-        names = (self.grouped_by, self.size, self.symbol, self.label_by, *self.arrows)
+        names = (self.grouped_by, self.size, self.symbol, self.label_by, *self.arrows, *self.design.columns)
         return list(dict.fromkeys(name for name in names if name is not None))
+
+    @property
+    def text_pixels(self) -> float:
+        return TEXT_SIZES[self.text_size]
 
     @property
     def geometry(self) -> "View":

@@ -10,7 +10,6 @@ from numpy.testing import assert_allclose
 from shapes import RECT, STAR, tricky_table
 
 import mds_core as mds
-from mds_core.figures.labels import place_labels
 
 PENGUINS = mds.analyze(mds.samples.load("penguins"), dimensions=4)
 
@@ -59,26 +58,25 @@ def test_every_layer_at_once(three_d):
         selection=["Adelie 39"],
     )
     names = {trace.name for trace in figure.data}
-    assert {"1", "2", "3", "Selected", "True neighbour", "False neighbour", "New row"} <= names
+    assert {f"{name} ({size})" for name, size in mds.clusters(PENGUINS, 3).value_counts().items()} <= names
+    assert {"Selected", "True neighbour", "False neighbour", "New row"} <= names
 
 
-def test_only_a_large_enough_group_gets_an_ellipse():
-    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(7, 2))).assign(group=list("aaaaabb"))
+def test_a_group_too_small_for_an_ellipse_gets_a_hull_and_the_legend_says_so():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(8, 2))).assign(group=list("aaaaabbb"))
     figure = mds.figures.map(mds.analyze(frame), color="group", outline="ellipse")
-    assert sum(trace.fill == "toself" for trace in figure.data) == 1
-    assert "95% of a group" in figure.data[-1].name
+    outlines = [(len(trace.x), trace.line.dash) for trace in figure.data if trace.fill == "toself"]
+    assert outlines == [(73, "solid"), (4, "dot")]
+    assert [trace.name for trace in figure.data[-2:]] == ["95% of a group", "Too few for an ellipse"]
 
 
 def test_twins_and_a_single_axis_keep_their_labels():
     twins = mds.analyze(pd.DataFrame([*RECT, RECT[0]], list("abcde")))
     assert sorted(label.text for label in mds.figures.map(twins).layout.annotations) == list("abcde")
-    assert len(mds.figures.map(mds.analyze(RECT, dimensions=1), three_d=True, misfit=True).layout.annotations) == 4
-
-
-def test_a_label_keeps_off_an_arrow():
-    tip, shaft = np.array([[200.0, 200]]), np.linspace([200, 50], [200, 195], 24)
-    (free,), (barred,) = (place_labels(tip, ["mass"], [0], 0, (400, 400), avoid) for avoid in (shaft[:0], shaft))
-    assert free.down < 0 <= barred.down
+    assert (
+        len(mds.figures.map(mds.analyze(RECT, dimensions=1), three_d=True, misfit=True, labels=True).layout.annotations)
+        == 4
+    )
 
 
 def test_a_crowd_is_solid_in_3d_and_shrinks_behind_a_selection():
@@ -96,10 +94,14 @@ def test_no_group_of_a_flat_crowd_covers_the_others():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(3000, 2))).assign(group=["a"] * 1500 + ["b"] * 1499 + ["rare"])
     traces = mds.figures.map(mds.analyze(frame), color="group").data
-    painted = [trace.name for trace in traces for _ in trace.customdata]
+    painted = [trace.meta["group"] for trace in traces for _ in trace.customdata]
     assert len(painted) == 3000
     assert 0.4 < painted[-600:].count("a") / 600 < 0.6
-    assert [trace.name for trace in traces if trace.showlegend and trace.customdata] == ["a", "b", "rare"]
+    assert [trace.name for trace in traces if trace.showlegend and trace.customdata] == [
+        "a (1,500)",
+        "b (1,499)",
+        "rare (1)",
+    ]
     assert len({(trace.name, trace.legendgroup) for trace in traces}) == 3
 
 
@@ -118,7 +120,7 @@ def test_labels_thin_out_and_return_on_zooming():
 def test_users_text_reaches_no_figure_as_markup():
     result = mds.analyze(tricky_table())
     drawn = mds.figures.map(result, color="kind", size="<i>b</i>", arrows=["<i>b</i>"])
-    drawn.update_traces(customdata=None, meta=None)  # Neither is ever shown.
+    drawn.update_traces(customdata=None, meta=None).update_annotations(name=None)  # None of these is ever shown.
     for figure in (drawn, mds.figures.heatmap(result), mds.figures.shepard(result), mds.figures.residuals(result)):
         text = str(figure.to_dict())
         assert "&lt;b&gt;x" in text

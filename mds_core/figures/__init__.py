@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 
 from mds_core.analysis import Analysis
 from mds_core.figures import charts, heatmaps, scatter
+from mds_core.figures.scenery import find_shares
 from mds_core.figures.style import Canvas
 from mds_core.insight.comparison import Comparison
 from mds_core.project import Project
-from mds_core.solvers.classical.spectrum import EXACT_SPECTRUM_LIMIT
 from mds_core.view import View
 
 
@@ -24,9 +24,7 @@ def map(
     **changes: Any,
 ) -> "go.Figure":
     """Labels are laid out for `width` pixels."""
-    if result.eigenvalues is not None and len(result.labels) <= EXACT_SPECTRUM_LIMIT:
-        # Unlike the dashboard, a notebook cannot add the shares later, and at this size they take under a second.
-        charts.spectrum_of(result)
+    find_shares(result)
     project = Project(result, (view or View()).changed(**changes), comparison, placed)
     return go.Figure(scatter.map_spec(project, Canvas.within(width))).update_layout(width=width)
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.figures.style import ALARM, GREY, PALETTE, Cached, Spec, axis, caption, compute, layout, plain
+from mds_core.figures.style import ALARM, GREY, PALETTE, Cached, Spec, axis, caption, compute, layout
+from mds_core.figures.text import plain
 from mds_core.insight.dimensions import stress_by_dimensions
 from mds_core.insight.fit import shepard
 from mds_core.solvers.classical.spectrum import Spectrum

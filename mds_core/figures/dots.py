@@ -4,127 +4,133 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mds_core.analysis import Analysis
-from mds_core.figures import marks
-from mds_core.figures.marks import Amounts, Groups
+from mds_core.figures.marks import SYMBOLS, symbol_of_group
+from mds_core.figures.scene import Groups, Scene
 from mds_core.figures.stage import MOST_IN_SVG, Stage
-from mds_core.figures.style import GREY, Cached, Spec, plain
+from mds_core.figures.style import GREY, PLAIN, Spec
+from mds_core.figures.text import escaped, plain, shortened, told_apart
 from mds_core.support.arrays import Floats, Indices
-from mds_core.view import View
+from mds_core.support.lazy import lazy
 
 LEGEND_LETTERS = 26
 CROWD, TOP_LAYER = 500, 30
-# A lighter blue than the palette's, as small dots of that are lost on a dark page.
-PLAIN = "#2386C8"
+SMALL_PLOT = 400
 
 
 @dataclass(frozen=True, eq=False)
 class Dots:
-    """The objects that are drawn, and how."""
-
-    rows: Indices
-    color: Groups | Amounts | None
-    symbol: Groups | None
-    size: marks.Sizes | None
-    labels: list[str]
-    hovers: list[str]
-    recede: bool
-    """The dots of a crowd shrink, or they would bury a selected object and its neighbours."""
-    hidden: tuple[str, ...]
-
-    @classmethod
-    def of(
-        cls, result: Analysis, view: View, color: Groups | Amounts | None, needed: Indices, cached: Cached
-    ) -> "Dots":
-        """The `needed` rows are drawn even where the others are a sample."""
-        symbol = None if view.symbol is None else cached(marks.groups, result, view.symbol, len(marks.SYMBOLS) - 1)
-        size = None if view.size is None else cached(marks.sizes, result, view.size)
-        rows = cached(marks.sample_rows, result)
-        if is_sample := len(rows) < len(result.labels):
-            for found in (color, symbol):
-                rows = marks.with_small_groups(rows, found) if isinstance(found, Groups) else rows
-            rows = np.union1d(rows, needed)
-        hovers = cached(marks.hovers, result, tuple(rows.tolist()) if is_sample else None, tuple(view.columns))
-        recede = len(rows) > CROWD and 0 < len(view.selection) <= 2
-        return cls(rows, color, symbol, size, result.labels[rows].astype(str).tolist(), hovers, recede, view.hidden)
+    scene: Scene
 
     @property
-    def legend(self) -> list[str]:
-        found = [each for each in (self.color, self.symbol) if isinstance(each, Groups)]
-        return [
-            *(name for each in found for name in (each.title, *each.names)),
-            *([self.size.title, *self.size.examples] if self.size else []),
-        ]
+    def recede(self) -> bool:
+        """The dots of a crowd shrink, or they would bury a selected object and its neighbours."""
+        return len(self.scene.labels) > CROWD and 0 < len(self.scene.view.selection) <= 2
 
-    def traces(self, points: Floats, stage: Stage) -> list[Spec]:
-        traces = self._colored(points, stage)
-        if self.symbol and not self._is_keyed_by_itself:
-            for name, symbol in zip(self.symbol.names, marks.SYMBOLS, strict=False):
-                traces.append(_key(stage, _entry("symbol", self.symbol.title, name), symbol=symbol))
-        if self.size:
-            for name, share in self.size.examples.items():
-                traces.append(_key(stage, _entry("size", self.size.title, name), size=self._diameter(share)))
-        return traces
+    @property
+    def legend(self) -> tuple[str, list[str]]:
+        """Its title, which is the first part's heading, and the text of each entry after that."""
+        parts = [(each.title, legend_names(each)) for each in (self.scene.groups, self._other_symbols) if each]
+        if sizes := self.scene.sizes:
+            parts.append((sizes.title, told_apart(list(sizes.examples), LEGEND_LETTERS)))
+        texts = [text for title, names in parts for text in (shortened(title, LEGEND_LETTERS), *names)]
+        return (texts[0], texts[1:]) if texts else ("", [])
 
-    def _colored(self, points: Floats, stage: Stage) -> list[Spec]:
-        def trace(members: np.ndarray, **paint: object) -> Spec:
-            return self._trace(points, stage, np.flatnonzero(members), paint)
+    def traces(self, stage: Stage) -> list[Spec]:
+        keys = []
+        if symbols := self._other_symbols:
+            keys.append(_heading(stage, symbols.title))
+            for name, symbol in zip(legend_names(symbols), SYMBOLS, strict=False):
+                keys.append(_key(stage, {"name": plain(name)}, symbol=symbol))
+        if sizes := self.scene.sizes:
+            keys.append(_heading(stage, sizes.title))
+            names = told_apart(list(sizes.examples), LEGEND_LETTERS)
+            for name, share in zip(names, sizes.examples.values(), strict=True):
+                keys.append(_key(stage, {"name": plain(name)}, size=self._diameter(stage, share)))
+        return self._colored(stage) + (keys if self.scene.groups else keys[1:])
 
-        if self.color is None:
-            return [trace(np.ones(len(self.rows)), color=PLAIN)]
-        if isinstance(self.color, Amounts):
-            values = self.color.values[self.rows]
-            blank = np.isnan(values)
-            known = trace(~blank, color=values[~blank], coloraxis="coloraxis")
-            return [known, trace(blank, color=GREY)] if blank.any() else [known]
-        traces, codes = [], self.color.codes[self.rows]
+    def _colored(self, stage: Stage) -> list[Spec]:
+        if self.scene.groups:
+            return self._grouped(stage, self.scene.groups)
+        if self.scene.amounts is None:
+            return [self._trace(stage, np.arange(len(self.scene.labels)), color=PLAIN)]
+        values = self.scene.amounts.values
+        known, blank = np.flatnonzero(~np.isnan(values)), np.flatnonzero(np.isnan(values))
+        trace = self._trace(stage, known, color=values[known], coloraxis="coloraxis")
+        return [trace, self._trace(stage, blank, color=GREY)] if len(blank) else [trace]
+
+    def _grouped(self, stage: Stage, groups: Groups) -> list[Spec]:
+        traces, codes = [], groups.codes
+        # A trace's legend entry copies its first dot, which serves only if all dots of a colour look alike.
+        is_own_key = not (self.scene.sizes or self._other_symbols)
         layers = _layers(codes) if stage.camera is None and len(codes) > CROWD else np.zeros_like(codes)
+        entries = [{"name": plain(name), **membership(self.scene, at)} for at, name in enumerate(legend_names(groups))]
         for layer in range(layers.max() + 1):
-            for code, name in enumerate(self.color.names):
-                color = self.color.color(code)
-                # A legend group of its own lets one click hide all of a colour's traces.
-                entry = _entry(f"color {code}", None if code else self.color.title, name)
-                entry |= {"meta": {"group": name}, "visible": "legendonly" if name in self.hidden else True}
-                dots = trace((codes == code) & (layers == layer), color=color) | entry
-                traces.append(dots | {"showlegend": self._is_keyed_by_itself and not layer})
-                if not (self._is_keyed_by_itself or layer):
-                    traces.append(_key(stage, entry, color=color))
+            for code, entry in enumerate(entries):
+                paint = {"color": groups.colors[code], "symbol": symbol_of_group(groups, code)}
+                dots = self._trace(stage, np.flatnonzero((codes == code) & (layers == layer)), **paint)
+                traces.append(dots | entry | {"showlegend": is_own_key and not layer})
+                if not (is_own_key or layer):
+                    traces.append(_key(stage, entry, **paint | ({"symbol": "circle"} if self.scene.symbols else {})))
         return traces
 
     @property
-    def _is_keyed_by_itself(self) -> bool:
-        """A trace's legend entry copies its first dot, which serves only if all dots of a colour look alike."""
-        if self.size or not isinstance(self.color, Groups):
-            return False
-        return self.symbol is None or (self.symbol.title, self.symbol.names) == (self.color.title, self.color.names)
+    def _other_symbols(self) -> Groups | None:
+        """Symbols need no legend of their own where they repeat the colours."""
+        symbols, groups = self.scene.symbols, self.scene.groups
+        repeats = symbols and groups and (symbols.title, set(symbols.names)) == (groups.title, set(groups.names))
+        return None if repeats else symbols
 
-    def _trace(self, points: Floats, stage: Stage, members: Indices, paint: Spec) -> Spec:
-        rows, is_flat = self.rows[members], stage.camera is None
-        size = self._diameter(self.size.shares[rows]) if self.size else self._usual_diameter
+    @lazy
+    def _hovers(self) -> list[str]:
+        # Escaping one long text is many times as quick as escaping each of its parts.
+        lines = [
+            f"\1{shortened(label, 200)}\2{details}".replace("\0", "")
+            for label, details in zip(self.scene.labels, self.scene.details, strict=True)
+        ]
+        return escaped("\0".join(lines)).replace("\n", "<br>").replace("\1", "<b>").replace("\2", "</b>").split("\0")
+
+    def _trace(self, stage: Stage, rows: Indices, **paint: object) -> Spec:
+        scene, is_flat = self.scene, stage.camera is None
+        size = self._diameter(stage, scene.sizes.shares[rows]) if scene.sizes else self._diameter(stage)
         # Plotly paints translucent 3D dots by trace, not by depth, so the last group would cover the others.
-        opacity = 1 if not is_flat else 0.7 if len(self.rows) > CROWD else 0.9
+        opacity = 1 if not is_flat else 0.7 if len(scene.labels) > CROWD else 0.9
         marker = {
             **paint,
             "size": stage.diameter(size * 0.55 if self.recede else size),
             "opacity": opacity,
             "line": {"width": 0},
         }
-        if self.symbol:
-            marker["symbol"] = symbols = np.take(marks.SYMBOLS, self.symbol.codes[rows]).tolist()
+        if scene.symbols:
+            marker["symbol"] = symbols = np.take(SYMBOLS, scene.symbols.codes[rows], mode="wrap").tolist()
             if is_flat:
                 marker["line"] = {"width": [1.5 * name.endswith("open") for name in symbols]}
-        trace = stage.trace(points[rows], mode="markers", marker=marker, hoverinfo="text", showlegend=False)
-        trace["hovertext"] = [self.hovers[at] for at in members.tolist()]
-        trace["customdata"] = [self.labels[at] for at in members.tolist()]
-        return trace | {"type": "scattergl"} if is_flat and len(self.rows) > MOST_IN_SVG else trace
+        trace = stage.trace(scene.points[rows], mode="markers", marker=marker, hoverinfo="text", showlegend=False)
+        hovers = self._hovers
+        trace["hovertext"] = [hovers[row] for row in rows.tolist()]
+        trace["customdata"] = [scene.labels[row] for row in rows.tolist()]
+        return trace | {"type": "scattergl"} if is_flat and len(scene.labels) > MOST_IN_SVG else trace
 
-    @property
-    def _usual_diameter(self) -> float:
-        count = len(self.rows)
-        return 10 if count <= 60 else 7.5 if count <= CROWD else 5.5 if count <= 3000 else 4
+    def _diameter(self, stage: Stage, share: float | Floats = 0.14) -> float | Floats:
+        """The area goes with the share, and the default gives a dot of the usual size."""
+        count = len(self.scene.labels)
+        usual = 10 if count <= 60 else 7.5 if count <= CROWD else 5.5 if count <= 3000 else 4
+        return usual * (0.8 if stage.area[0] < SMALL_PLOT else 1) * (0.3 + 5 * share) ** 0.5
 
-    def _diameter(self, share: float | Floats) -> float | Floats:
-        return self._usual_diameter * (0.3 + 5 * share) ** 0.5
+
+def legend_names(groups: Groups) -> list[str]:
+    """With their counts, unless each group is one object."""
+    names = told_apart(groups.names, LEGEND_LETTERS)
+    if max(groups.counts) == 1:
+        return names
+    return [f"{name} ({count:,})" for name, count in zip(names, groups.counts, strict=True)]
+
+
+def membership(scene: Scene, group: int) -> Spec:
+    """What makes a trace part of a colour's group, so that one click on the legend hides them all."""
+    assert scene.groups
+    name = scene.groups.names[group]
+    visible = "legendonly" if name in scene.view.hidden else True
+    return {"legendgroup": f"color {group}", "meta": {"group": name}, "visible": visible}
 
 
 def _layers(codes: Indices) -> Indices:
@@ -132,15 +138,16 @@ def _layers(codes: Indices) -> Indices:
     turns = np.random.default_rng(0).geometric(0.5, len(codes)) - 1
     # Plotly lists no empty trace in the legend, so each group has a dot in the first layer.
     turns[np.unique(codes, return_index=True)[1]] = 0
-    return np.asarray(np.minimum(turns, int(np.log2(len(codes) / TOP_LAYER))))
+    # Each layer is a trace for each group, and many traces are slow to draw.
+    return np.asarray(np.minimum(turns, min(int(np.log2(len(codes) / TOP_LAYER)), 100 // (codes.max() + 1))))
 
 
-def _entry(group: str, title: str | None, name: str) -> Spec:
-    heading = {"text": plain(title or "", LEGEND_LETTERS)}
-    return {"name": plain(name, LEGEND_LETTERS), "legendgroup": group, "legendgrouptitle": heading, "showlegend": True}
+def _heading(stage: Stage, title: str) -> Spec:
+    """An entry like the others. Plotly's own group titles would make the legend's size hard to foresee."""
+    return _key(stage, {"name": f"<b>{plain(title, LEGEND_LETTERS)}</b>"}, color="rgba(0,0,0,0)")
 
 
 def _key(stage: Stage, entry: Spec, **marker: object) -> Spec:
     """A legend entry with no dots."""
     nowhere = np.full((1, len(stage.low)), np.nan)
-    return stage.trace(nowhere, mode="markers", marker={"color": GREY, "size": 9, **marker}, **entry)
+    return stage.trace(nowhere, mode="markers", marker={"color": GREY, "size": 9, **marker}, showlegend=True, **entry)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.figures.style import DIVERGING, GREY, Cached, Canvas, Spec, caption, compute, layout, plain
+from mds_core.figures.style import DIVERGING, GREY, Cached, Canvas, Spec, caption, compute, layout
+from mds_core.figures.text import plain
 from mds_core.insight.blocks import Blocks, averaged, matrix_blocks
 from mds_core.insight.fit import residuals
 from mds_core.support.parallel import Progress, silent

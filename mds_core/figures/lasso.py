@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.figures.marks import Groups, coloring
+from mds_core.figures.marks import coloring
+from mds_core.figures.scene import Groups
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.outlines import inside
 from mds_core.support.arrays import Floats

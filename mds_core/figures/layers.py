@@ -1,25 +1,31 @@
-"""What is drawn over a map's dots: outlines, arrows, neighbours, a pinned map and new rows."""
+"""What is drawn with a map's dots: outlines, arrows, neighbours, a pinned map and new rows."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from mds_core.analysis import Analysis
-from mds_core.data.labels import positions
-from mds_core.figures.marks import MOST_DRAWN, Groups
+from mds_core.figures.dots import membership
+from mds_core.figures.scene import Arrows, Groups, Moves, NewRows, Scene
 from mds_core.figures.stage import Stage
-from mds_core.figures.style import ALARM, GREY, PALETTE, Cached, Spec, plain, shortened
-from mds_core.insight.comparison import Comparison
-from mds_core.insight.orientation import neighbours_on_screen
-from mds_core.insight.outlines import outline
-from mds_core.insight.vectors import fit_vectors
-from mds_core.support.arrays import Floats, Indices
-from mds_core.view import View
+from mds_core.figures.style import ALARM, GREY, MUTED, PALETTE, SELECTED, Spec
+from mds_core.figures.text import plain
+from mds_core.support.arrays import Floats
 
-MOST_MOVES = 60
-ARROW = "#CF45BB"
+MOST_NAMED = 20
+# A shorter move, as a share of the map's width, gets no arrow.
+LEAST_MOVE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Tag:
+    """A label of something other than an object."""
+
+    point: Floats
+    text: str
+    font: Spec
+    arrow: str | None = None
+    """The name under which the view keeps its offset."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,147 +35,137 @@ class Layer:
     traces: Callable[[Stage], list[Spec]]
     extent: Floats | None = None
     """Points that must be in view."""
-    rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
-    """Objects that must be drawn and labelled."""
-    tags: list[tuple[Floats, str, Spec]] = field(default_factory=list)
-    """Further labels: where, what and in which font."""
-    legend: tuple[str, ...] = ()
+    rows: Sequence[int] = ()
+    """Objects that must be labelled."""
+    tags: Sequence[Tag] = ()
+    legend: Sequence[str] = ()
     obstacles: Floats | None = None
     """Points that no label should cover."""
 
 
-def outlines(points: Floats, groups: Groups, shape: str) -> Layer:
-    paths = {
-        code: path for code in range(groups.real) if (path := outline(points[groups.codes == code], shape)) is not None
-    }
-    name = "Ellipse: 95% of a group" if shape == "ellipse" else "Hull: all of a group"
+def layers_of(scene: Scene) -> list[Layer]:
+    found = []
+    if scene.outlines and scene.groups:
+        found.append(_outlines(scene, scene.groups))
+    if scene.arrows:
+        found.append(_variables(scene.arrows))
+    if scene.moves:
+        found.append(_moves(scene, scene.moves))
+    if scene.new_rows:
+        found.append(_new_rows(scene.new_rows))
+    # Last, so that selecting moves no other trace from its position.
+    if scene.view.selection:
+        found.append(_selection(scene))
+    return found
+
+
+def _outlines(scene: Scene, groups: Groups) -> Layer:
+    """An ellipse needs a key, and so does the hull that stands in for one. Other hulls explain themselves."""
+    kinds = {each.is_stand_in for each in scene.outlines} if scene.view.outline == "ellipse" else set()
+    keys = {kind: "Too few for an ellipse" if kind else "95% of a group" for kind in sorted(kinds)}
+
+    paths = [each.path for each in scene.outlines]
+
+    def line(color: str, is_stand_in: bool) -> Spec:
+        stroke = {"color": color, "width": 0.9, "dash": "dot" if is_stand_in else "solid"}
+        return {"mode": "lines", "hoverinfo": "skip", "line": stroke}
 
     def traces(stage: Stage) -> list[Spec]:
-        look = {"mode": "lines", "hoverinfo": "skip", "legendgroup": "outlines"}
-        drawn = [
-            stage.trace(
-                path,
-                fill="toself",
-                fillcolor=_translucent(color),
-                line={"color": color, "width": 1.2},
-                showlegend=False,
-                zorder=-1,
-                **look,
-            )
-            for code, path in paths.items()
-            if (color := groups.color(code))
-        ]
-        key = stage.trace(np.full((1, 2), np.nan), name=name, line={"color": GREY, "width": 1.2}, **look)
-        return [*drawn, key] if drawn else []
+        drawn = []
+        for each in scene.outlines:
+            color = groups.colors[each.group]
+            look = {"fill": "toself", "fillcolor": _translucent(color), "zorder": -1, **line(color, each.is_stand_in)}
+            drawn.append(stage.trace(each.path, showlegend=False, **look, **membership(scene, each.group)))
+        nowhere = np.full((1, 2), np.nan)
+        return drawn + [stage.trace(nowhere, name=name, **line(GREY, kind)) for kind, name in keys.items()]
 
-    return Layer(traces, np.vstack(list(paths.values())) if paths else None, legend=(name,) * bool(paths))
+    edges = [np.linspace(path, np.roll(path, 1, axis=0), 600 // len(path) + 1).reshape(-1, 2) for path in paths]
+    return Layer(traces, np.vstack(paths), legend=list(keys.values()), obstacles=np.vstack(edges))
 
 
-def arrows(result: Analysis, view: View, points: Floats, cached: Cached) -> Layer:
-    """An arrow's length goes with its variable's correlation with the map, √R²."""
-    fitted = cached(fit_vectors, result, view.arrows, view.geometry).dropna()
-    directions = fitted.to_numpy()[:, :-1] * np.sqrt(fitted[["r2"]].to_numpy())
-    tips = np.pad(directions, [(0, 0), (0, points.shape[1] - directions.shape[1])]) * 0.8 * np.abs(points).max()
-    names = [f"{shortened(name, 23)} (R² {r2:.2f})" for name, r2 in fitted["r2"].items()]
+def _variables(arrows: Arrows) -> Layer:
+    tips = arrows.tips
+    hovers = [f"<b>{plain(name)}</b><br>R² {r2:.2f}" for name, r2 in zip(arrows.names, arrows.r2, strict=True)]
 
     def traces(stage: Stage) -> list[Spec]:
-        return [_arrows(stage, np.zeros_like(tips), tips, ARROW, showlegend=False)]
+        shafts = _arrows(stage, np.zeros_like(tips), tips, GREY, showlegend=False)
+        unseen = {"color": MUTED, "size": stage.diameter(9), "opacity": 0 if stage.camera is None else 1}
+        ends = stage.trace(tips, mode="markers", marker=unseen, hovertext=hovers, hoverinfo="text", showlegend=False)
+        return [shafts | {"zorder": -1} if stage.camera is None else shafts, ends]
 
-    shafts = np.linspace(0 * tips, tips, 24, endpoint=False).reshape(-1, tips.shape[1])
-    tags = [(tip, name, {"color": ARROW}) for tip, name in zip(tips, names, strict=True)]
-    return Layer(traces, tips, tags=tags, obstacles=shafts)
+    font = {"color": MUTED, "style": "italic"}
+    tags = [Tag(tip, name, font, name) for tip, name in zip(tips, arrows.names, strict=True)]
+    return Layer(traces, tips, tags=tags, obstacles=np.linspace(0 * tips, tips, 40).reshape(-1, tips.shape[1]))
 
 
-def selection(result: Analysis, view: View, points: Floats, cached: Cached) -> Layer:
+def _selection(scene: Scene) -> Layer:
     """Rings on the selected objects. A lone one is joined to its true neighbours, and a pair to each other."""
-    rows = positions(result.labels, view.selection)
-    true = false = rows[:0]
-    if len(rows) == 1 and view.neighbours:
-        found = cached(neighbours_on_screen, result, view.selection[0], view.neighbours, view.geometry)
-        true = positions(result.labels, found.true.index)
-        false = positions(result.labels, found.on_map.index[~found.on_map["is_true"].fillna(True)])
+    points, selection, is_shown = scene.points, set(scene.view.selection), scene.is_shown
+    rows = [row for row, label in enumerate(scene.labels) if label in selection and is_shown[row]]
+    true, false = list[int](), list[int]()
+    if rows and (found := scene.neighbours) and selection == {found.of}:
+        true, false = ([row for row in each if is_shown[row]] for each in (found.true, found.false))
 
     def traces(stage: Stage) -> list[Spec]:
-        def rings(where: Indices, name: str, color: str, symbol: str) -> Spec:
-            marker = {
-                "symbol": symbol,
-                "size": stage.diameter(17 if len(rows) < 30 else 11),
-                "color": color,
-                "line": {"width": 2},
-            }
-            return stage.trace(
-                points[where[:: len(where) // (MOST_DRAWN // 4) + 1]],
-                mode="markers",
-                marker=marker,
-                name=name,
-                hoverinfo="skip",
-                legend="legend2",
-            )
+        def rings(where: list[int], name: str, color: str, symbol: str) -> Spec:
+            size = stage.diameter(17 if len(rows) < 30 else 11)
+            marker = {"symbol": symbol, "size": size, "color": color, "line": {"width": 2}}
+            some = points[where[:: len(where) // 2500 + 1]]
+            return stage.trace(some, mode="markers", marker=marker, name=name, hoverinfo="skip", legend="legend2")
 
-        drawn = [rings(rows, "Selected", ARROW, "circle-open")]
+        drawn = [rings(rows, "Selected", SELECTED, "circle-open")]
         if len(rows) == 2:
-            drawn.append(
-                stage.lines(points[rows[0]], points[rows[1:]], {"color": ARROW, "width": 1.2}, showlegend=False)
-            )
-        if len(true):
+            line = {"color": SELECTED, "width": 1.2}
+            drawn.append(stage.lines(points[rows[0]], points[rows[1:]], line, showlegend=False))
+        if true:
             line = {"color": PALETTE[2], "width": 1.6}
             drawn.append(stage.lines(points[rows[0]], points[true], line, name="True neighbour", legend="legend2"))
-        if len(false):
+        if false:
             drawn.append(rings(false, "False neighbour", ALARM, "square-open"))
         return drawn
 
-    labelled = np.concatenate([rows, true, false]) if len(rows) <= 20 else rows[:0]
-    return Layer(traces, rows=labelled)
+    return Layer(traces, rows=[*rows, *true, *false] if len(rows) <= MOST_NAMED else ())
 
 
-def moves(result: Analysis, comparison: Comparison, points: Floats, to_screen: Floats) -> Layer:
+def _moves(scene: Scene, moves: Moves) -> Layer:
     """Arrows from where objects lie on the pinned map; on a large one, for those that moved most."""
-    labels = comparison.moves.index[:MOST_MOVES]
-    rows = positions(result.labels, labels)
-    before = comparison.aligned.to_numpy()[positions(comparison.aligned.index, labels)] @ to_screen
-    name = "Pinned map" if len(labels) == len(comparison.moves) else f"Pinned: {len(labels)} longest moves"
+    name = "Pinned map" if len(moves.rows) == moves.total else f"Pinned: {len(moves.rows)} longest moves"
+    is_shown = scene.is_shown[moves.rows]
+    rows, before = np.array(moves.rows)[is_shown], moves.before[is_shown]
+    has_moved = np.linalg.norm(scene.points[rows] - before, axis=1) > LEAST_MOVE * np.ptp(scene.points, axis=0).max()
 
     def traces(stage: Stage) -> list[Spec]:
         marker = {"symbol": "circle-open", "size": stage.diameter(7), "color": GREY}
-        hovers = [f"{plain(label)}, on the pinned map" for label in labels]
+        hovers = [f"{plain(scene.labels[row])}, on the pinned map" for row in rows]
         old = stage.trace(
             before, mode="markers", marker=marker, name=name, hovertext=hovers, hoverinfo="text", legendgroup="moves"
         )
-        return [_arrows(stage, before, points[rows], GREY, standoff=5, showlegend=False, legendgroup="moves"), old]
+        starts, tips = before[has_moved], scene.points[rows[has_moved]]
+        arrows = _arrows(stage, starts, tips, GREY, standoff=5, showlegend=False, legendgroup="moves")
+        return [arrows, old]
 
-    return Layer(traces, before, rows=rows[:5], legend=(name,))
+    return Layer(traces, moves.before, rows=rows[has_moved][:5].tolist(), legend=[name])
 
 
-def new_rows(placed: pd.DataFrame, to_screen: Floats) -> Layer:
-    drawn = placed if len(placed) <= MOST_DRAWN // 4 else placed.sample(MOST_DRAWN // 4, random_state=0)
-    points, labels = drawn.to_numpy() @ to_screen, [str(label) for label in drawn.index]
-    name = "New row" if drawn is placed else f"New rows: {len(drawn):,} drawn"
+def _new_rows(new: NewRows) -> Layer:
+    name = "New row" if len(new.labels) == new.total else f"New rows: {len(new.labels):,} drawn"
 
     def traces(stage: Stage) -> list[Spec]:
         marker = {"symbol": "diamond", "size": stage.diameter(11), "color": ALARM}
-        hovers = [f"{plain(label)} (new)" for label in labels]
-        return [
-            stage.trace(
-                points, mode="markers", marker=marker, name=name, hovertext=hovers, hoverinfo="text", legendgroup="new"
-            )
-        ]
+        look = {"mode": "markers", "marker": marker, "hoverinfo": "text", "legendgroup": "new"}
+        return [stage.trace(new.points, name=name, hovertext=[f"{plain(label)} (new)" for label in new.labels], **look)]
 
-    tags = [(point, label, {"color": ALARM}) for point, label in zip(points[:20], labels, strict=False)]
-    return Layer(traces, points, tags=tags, legend=(name,))
+    tags = [Tag(new.points[at], label, {"color": ALARM}) for at, label in enumerate(new.labels[:MOST_NAMED])]
+    return Layer(traces, new.points, tags=tags, legend=[name])
 
 
 def _arrows(stage: Stage, starts: Floats, tips: Floats, color: str, standoff: int = 0, **more: object) -> Spec:
-    trace = stage.lines(starts, tips, {"color": color, "width": 1.3}, **more)
-    if stage.camera is None:
-        is_long = np.linalg.norm(stage.pixels(tips) - stage.pixels(starts), axis=1) > 8 + standoff
-        head = {
-            "symbol": "arrow",
-            "angleref": "previous",
-            "standoff": standoff,
-            "size": np.outer(is_long, [0, 9, 0]).ravel(),
-        }
-    else:
-        head = {"symbol": "diamond", "size": np.tile([0, 0 if standoff else 7, 0], len(tips))}
+    trace = stage.lines(starts, tips, {"color": color, "width": 1}, **more)
+    if stage.camera is not None:
+        return trace
+    is_long = np.linalg.norm(stage.pixels(tips) - stage.pixels(starts), axis=1) > 8 + standoff
+    sizes = np.outer(is_long, [0, 8, 0]).ravel()
+    head = {"symbol": "arrow", "angleref": "previous", "standoff": standoff, "size": sizes}
     return {**trace, "mode": "lines+markers", "marker": {**head, "color": color, "opacity": 1, "line": {"width": 0}}}
 
 

@@ -1,54 +1,32 @@
 """How columns become colours, sizes, symbols and hovers, and which objects of a large map are drawn."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.figures.style import GREY, PALETTE, Cached, compute, plain
+from mds_core.figures.scene import Amounts, Groups, Sizes
+from mds_core.figures.style import GREY, MORE_COLORS, PALETTE, Cached, compute
+from mds_core.figures.text import shortened
 from mds_core.insight.clusters import tree
 from mds_core.insight.fit import misfit
-from mds_core.support.arrays import Floats, Indices
+from mds_core.insight.terms import can_be_trend, is_grouping
+from mds_core.support.arrays import Indices
 from mds_core.view import View
 
 MOST_DRAWN = 10_000
 # All of a group this small is drawn, and this many of any other.
 SMALL_GROUP = 30
-# A numeric column of this few whole values is taken for groups.
-FEW_LEVELS = 6
+MOST_SIZES = 6
 # The symbols that Plotly has both in 2D and in 3D.
 SYMBOLS = ("circle", "square", "diamond", "cross", "x", "circle-open", "square-open", "diamond-open")
+# Each ten groups have a symbol, and each twenty share no colour.
+MOST_GROUPS = 40
 HOVERED_COLUMNS = 6
 BLANK = "(blank)"
-
-
-@dataclass(frozen=True, eq=False)
-class Groups:
-    title: str
-    codes: Indices
-    names: list[str]
-    real: int
-    """How many names are the column's own. After them may come one for the rarest values and one for gaps."""
-
-    def color(self, code: int) -> str:
-        return PALETTE[code] if code < self.real else GREY if code == self.real else "#B8B8B8"
-
-
-@dataclass(frozen=True, eq=False)
-class Amounts:
-    title: str
-    values: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Sizes:
-    title: str
-    shares: Floats
-    """From 0 to 1 for each object, and 0 for a gap."""
-    examples: dict[str, float]
-    """For the legend."""
 
 
 def coloring(result: Analysis, view: View, cached: Cached) -> Groups | Amounts | None:
@@ -56,29 +34,44 @@ def coloring(result: Analysis, view: View, cached: Cached) -> Groups | Amounts |
         return Amounts("Misfit", cached(misfit, result).objects["misfit"].to_numpy())
     if view.clusters:
         codes = cached(tree, result).cut(view.clusters)
-        return Groups("Cluster", codes, [str(code + 1) for code in range(codes.max() + 1)], codes.max() + 1)
+        names = [str(code + 1) for code in range(codes.max() + 1)]
+        return _styled(_with_gaps("Cluster", codes, names, len(names)), view)
     if view.color is None:
         return None
-    is_grouping = view.outline != "none" or cached(is_categorical, result, view.color)
-    found: Groups | Amounts = (
-        cached(groups, result, view.color, len(PALETTE)) if is_grouping else amounts(result, view.color)
+    if cached(is_grouping, result, view.color, view.color_as):
+        return _styled(cached(groups, result, view.color, MOST_GROUPS, view.color_as), view)
+    return amounts(result, view.color)
+
+
+def _styled(found: Groups, view: View) -> Groups:
+    """In the view's order and colours. A group that moves keeps its colour."""
+    chosen, ranks = dict(view.colors), {name: rank for rank, name in enumerate(view.order)}
+    colors = [chosen.get(name, color) for name, color in zip(found.names, found.colors, strict=True)]
+    order = sorted(range(found.real), key=lambda code: ranks.get(found.names[code], len(ranks)))
+    order += range(found.real, len(found.names))
+    return replace(
+        found,
+        codes=np.argsort(order)[found.codes] if view.order else found.codes,
+        names=[found.names[code] for code in order],
+        counts=[found.counts[code] for code in order],
+        colors=[colors[code] for code in order],
     )
-    return found
+
+
+def symbol_of_group(found: Groups, code: int) -> str:
+    """Colour alone does not tell more than ten groups apart."""
+    return SYMBOLS[code // len(PALETTE) % len(SYMBOLS)] if code < found.real else SYMBOLS[0]
 
 
 def is_categorical(result: Analysis, name: str) -> bool:
-    column = result.column(name)
-    if not pd.api.types.is_numeric_dtype(column):
-        return column.dtype.kind != "M"
-    levels = column.dropna().unique()
-    return len(levels) <= min(FEW_LEVELS, len(column) // 2) and bool((levels % 1 == 0).all())
+    return is_grouping(result, name)
 
 
-def groups(result: Analysis, name: str, most: int) -> Groups:
+def groups(result: Analysis, name: str, most: int, treat_as: str | None = None) -> Groups:
     """At most `most` of a column's values, the commonest; or its quartiles, if it has more numbers than that."""
     column = result.column(name)
     codes, levels = pd.factorize(column, sort=True)
-    if len(levels) > most and not is_categorical(result, name):
+    if len(levels) > most and not is_grouping(result, name, treat_as):
         codes = pd.factorize(pd.qcut(column.rank(method="min"), 4, labels=False, duplicates="drop"), sort=True)[0]
         ends = column[codes >= 0].groupby(codes[codes >= 0]).agg(["min", "max"])
         names = [f"{written(low)} to {written(high)}" for low, high in ends.itertuples(index=False)]
@@ -104,7 +97,8 @@ def grouping(result: Analysis, name: str) -> "pd.Series[Any]":
 def _with_gaps(title: str, codes: Indices, names: list[str], real: int) -> Groups:
     if (codes < 0).any():
         codes, names = np.where(codes < 0, len(names), codes), [*names, BLANK]
-    return Groups(title, codes, names, real)
+    colors = [*islice(cycle(PALETTE + MORE_COLORS), real), GREY, "#B8B8B8"][: len(names)]
+    return Groups(title, codes, names, real, np.bincount(codes, minlength=len(names)).tolist(), colors)
 
 
 def amounts(result: Analysis, name: str) -> Amounts:
@@ -116,13 +110,15 @@ def amounts(result: Analysis, name: str) -> Amounts:
 
 
 def sizes(result: Analysis, name: str) -> Sizes:
-    if is_categorical(result, name):
-        found = groups(result, name, FEW_LEVELS)
+    if not can_be_trend(result.column(name)):
+        found = groups(result, name, MOST_SIZES)
         steps = np.linspace(0, 1, len(found.names)) * (np.arange(len(found.names)) < found.real)
         return Sizes(name, steps[found.codes], dict(zip(found.names, steps.tolist(), strict=True)))
     values = amounts(result, name).values
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    examples = {rounded(low + share * (high - low)): share for share in (0.0, 0.5, 1.0)}
+    levels = pd.unique(values[~np.isnan(values)])
+    shown = np.sort(levels) if 0 < len(levels) <= MOST_SIZES else np.array([low, (low + high) / 2, high])
+    examples = {rounded(value): float(np.nan_to_num((value - low) / (high - low or 1))) for value in shown.tolist()}
     return Sizes(name, np.nan_to_num((values - low) / (high - low or 1)), examples)
 
 
@@ -142,20 +138,21 @@ def _number(value: float) -> str:
     return BLANK if value != value else f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
 
 
-def hovers(result: Analysis, drawn: tuple[int, ...] | None, shown: tuple[str, ...]) -> list[str]:
-    """For the `drawn` rows or else all: the label, the columns that the view shows, and the first few others."""
-    attributes, rows = result.space.dataset.attributes, slice(None) if drawn is None else list(drawn)
-    names = list(dict.fromkeys([*shown, *attributes.columns[:HOVERED_COLUMNS]]))[:HOVERED_COLUMNS]
-    lines = [[f"<b>{plain(label)}</b>" for label in result.labels[rows].tolist()]]
+def details(result: Analysis, drawn: tuple[int, ...] | None, names: tuple[str, ...]) -> list[str]:
+    """For the `drawn` rows or else all: a line for each of these columns, each after a line break."""
+    lines = [[""] * len(result.labels if drawn is None else drawn)]
     for name in names:
-        column, heading = attributes[name].iloc[rows], plain(name, 40)
-        if column.dtype == np.float64:
-            lines.append([f"{heading}: {_number(value)}" for value in column.tolist()])
-        else:
-            codes, values = pd.factorize(column, use_na_sentinel=False)
-            texts = [f"{heading}: {plain(written(value), 60)}" for value in values.tolist()]
-            lines.append([texts[code] for code in codes.tolist()])
-    return ["<br>".join(parts) for parts in zip(*lines, strict=True)]
+        heading = f"\n{shortened(name, 40)}: "
+        lines.append([heading + (shortened(text, 60) or BLANK) for text in texts(result, drawn, name)])
+    return ["".join(parts) for parts in zip(*lines, strict=True)]
+
+
+def texts(result: Analysis, drawn: tuple[int, ...] | None, name: str) -> list[str]:
+    """A column's values as they are written, for the `drawn` rows or else all. A gap is empty."""
+    codes, values = pd.factorize(result.column(name).iloc[slice(None) if drawn is None else list(drawn)])
+    write = _number if values.dtype == np.float64 else lambda value: written(value).replace("\n", " ")
+    found = [*map(write, values.tolist()), ""]
+    return [found[code] for code in codes.tolist()]
 
 
 def sample_rows(result: Analysis) -> Indices:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mds_core.figures.style import Spec, axis
+from mds_core.figures.style import FAINT, GREY, Spec, axis
 from mds_core.support.arrays import Floats
 from mds_core.view import View
 
@@ -38,7 +38,8 @@ class Stage:
             edges = np.reshape(view.zoom, (2, 2))
             middle, scale = edges.mean(axis=1), (pixels / np.ptp(edges, axis=1)).min()
         else:
-            scale = ((pixels - np.minimum([110, 70], pixels * 0.2)) / span).min()
+            room_for_labels = np.minimum(np.array([9, 5]) * view.text_pixels, pixels * 0.17)
+            scale = ((pixels - room_for_labels) / span).min()
         return cls(middle - pixels / scale / 2, middle + pixels / scale / 2, area, None)
 
     @property
@@ -77,20 +78,26 @@ class Stage:
         """Plotly draws a 3D dot of one size about twice as large as a 2D one, but not where each has its own."""
         return pixels * 0.55 if self.camera and not isinstance(pixels, np.ndarray) else pixels
 
-    def layout(self, titles: list[str], labels: list[Spec], notes: list[Spec]) -> Spec:
+    def layout(self, titles: list[str], labels: list[Spec], notes: list[Spec], view: View) -> Spec:
         ranges = np.column_stack([self.low, self.high]).tolist()
+        font = {"size": view.text_pixels}
+        look = {"showgrid": view.grid, "showticklabels": view.ticks, "tickfont": font}
         if self.camera is None:
+            if not view.grid:
+                look |= {"zerolinecolor": FAINT, "ticks": "outside" if view.ticks else "", "ticklen": 3}
+            # With no grid, a box shows where the plot ends.
+            box = {"type": "rect", "xref": "paper", "yref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": 1}
+            flat = [axis(title, **look) | {"title": {"text": title, "font": font, "standoff": 6}} for title in titles]
             # The vertical axis of a map in one dimension only spaces the labels.
-            up = axis(titles[1], ticklabelstandoff=4) if len(titles) > 1 else {"visible": False}
+            up = flat[1] | {"ticklabelstandoff": 2} if len(flat) > 1 else {"visible": False}
             return {
-                "xaxis": axis(titles[0], range=ranges[0]),
+                "xaxis": {**flat[0], "range": ranges[0], "tickangle": 0},
                 "yaxis": {**up, "range": ranges[1], "scaleanchor": "x", "scaleratio": 1},
                 "annotations": labels + notes,
+                "shapes": [] if view.grid else [{**box, "line": {"color": GREY, "width": 1}, "layer": "below"}],
             }
         axes = {
-            f"{letter}axis": axis(
-                title, range=ends, gridcolor="#999999", showspikes=False, nticks=5, tickfont={"size": 10}
-            )
+            f"{letter}axis": axis(title, range=ends, gridcolor="#999999", showspikes=False, nticks=5, **look)
             for letter, title, ends in zip("xyz", titles, ranges, strict=True)
         }
         vectors = map(self.position, np.reshape(self.camera, (3, 3)))

@@ -14,6 +14,24 @@ Cached = Callable[..., Any]
 
 # Okabe and Ito's colours, then some of Tol's: apart for colour-blind readers, and visible on white and on black.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#AA4499", "#DDCC77", "#7766DD")
+# For the groups after the tenth, which change their symbol too.
+MORE_COLORS = (
+    "#8C564B",
+    "#17BECF",
+    "#E0326B",
+    "#5FB233",
+    "#4A5CC8",
+    "#F28E8E",
+    "#2F7F7A",
+    "#B39DDB",
+    "#B8860B",
+    "#B23A3A",
+)
+# A lighter blue than the palette's, as small dots of that are lost on a dark page.
+PLAIN = "#2386C8"
+INK, MUTED, SELECTED = "#31333F", "#737885", "#CF45BB"
+# Behind the labels that must be read even over dots.
+VEIL = "rgba(255,255,255,0.8)"
 GREY, FAINT, ALARM = "#8C8C8C", "rgba(128,128,128,0.18)", "#D55E00"
 # Viridis without its darkest end, which vanishes on a dark page.
 SEQUENTIAL = [[0, "#4B4C9E"], [0.25, "#2C7C9E"], [0.5, "#21A585"], [0.75, "#7AD151"], [1, "#F2DB1E"]]
@@ -27,8 +45,6 @@ CONFIG = {
     "showAxisDragHandles": False,
 }
 
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "%": "&#37;", "\n": " "})
-
 
 @dataclass(frozen=True)
 class Canvas:
@@ -36,6 +52,10 @@ class Canvas:
 
     width: int = 900
     height: int = 580
+    is_picture: bool = False
+    """A picture has no buttons, and cannot scroll."""
+    least_plot: float = 0.76
+    """The share of the height that the plot keeps. The figure grows if what stands around the plot needs more."""
 
     @classmethod
     def within(cls, width: int, height: int = height) -> "Canvas":
@@ -48,15 +68,6 @@ def compute(function: Callable[..., Any], result: Any, *arguments: Any) -> Any:
     return function(result, *arguments)
 
 
-def plain(text: object, most: int = 200) -> str:
-    """Users' text as Plotly will show it unchanged, rather than as markup, a formula or a template."""
-    return shortened(str(text), most).translate(_ENTITIES)
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 def axis(title: str, **more: Any) -> Spec:
     lines = {"gridcolor": FAINT, "zerolinecolor": "rgba(128,128,128,0.45)", "zerolinewidth": 1}
     return {"title": {"text": title}, **lines, **more}
@@ -67,7 +78,7 @@ def layout(height: int, **more: Any) -> Spec:
     return {
         "template": {"layout": {"colorway": PALETTE}},
         "height": height,
-        "font": {"family": "Arial, Helvetica, sans-serif", "size": FONT_SIZE, "color": "#31333F"},
+        "font": {"family": "Arial, Helvetica, sans-serif", "size": FONT_SIZE, "color": INK},
         "paper_bgcolor": "white",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "margin": {"l": 60, "r": 16, "t": 28, "b": 50},

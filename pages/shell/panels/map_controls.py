@@ -151,7 +151,7 @@ def orient_menu(project: Project) -> None:
         st.button(
             "Back to the computed axes",
             on_click=change_view,
-            kwargs={"orientation": None, "turned_by_hand": False, "zoom": None},
+            kwargs={"orientation": None, "wider_orientation": None, "turned_by_hand": False, "zoom": None},
             disabled=view.orientation is None,
         )
 
@@ -193,4 +193,9 @@ def _color_by(objects: int, choice: str | None) -> None:
 def _turn(how: Callable[..., View], *arguments: Any, **keywords: Any) -> None:
     project = screen.project()
     turned = how(project.analysis, project.view, *arguments, **keywords)
-    change_view(**{name: getattr(turned, name) for name in ("orientation", "turned_by_hand", "zoom", "axis_ends")})
+    change_view(
+        **{
+            name: getattr(turned, name)
+            for name in ("orientation", "wider_orientation", "turned_by_hand", "zoom", "axis_ends")
+        }
+    )

@@ -1,0 +1,181 @@
+"""What a map shows, as plain records. A map is drawn from these alone, with no raw values and no distances."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mds_core.errors import InputError
+from mds_core.support.arrays import Floats, Indices
+from mds_core.view import View, is_color
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    title: str
+    codes: Indices
+    names: list[str]
+    real: int
+    """How many names are the column's own. After them may come one for the rarest values and one for gaps."""
+    counts: list[int]
+    """Of all the objects, where only a sample is drawn."""
+    colors: list[str]
+
+    def at(self, rows: Indices) -> "Groups":
+        return replace(self, codes=self.codes[rows])
+
+    def fits(self, objects: int) -> bool:
+        return (
+            self.codes.shape == (objects,)
+            and self.codes.dtype.kind in "iu"
+            and 0 <= self.codes.min() <= self.codes.max() < len(self.names) == len(self.counts) == len(self.colors)
+            and all(map(is_color, self.colors))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Amounts:
+    title: str
+    values: Floats
+
+    def at(self, rows: Indices) -> "Amounts":
+        return replace(self, values=self.values[rows])
+
+    def fits(self, objects: int) -> bool:
+        return self.values.shape == (objects,)
+
+
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    title: str
+    shares: Floats
+    """From 0 to 1 for each object, and 0 for a gap."""
+    examples: dict[str, float]
+    """For the legend."""
+
+    def at(self, rows: Indices) -> "Sizes":
+        return replace(self, shares=self.shares[rows])
+
+    def fits(self, objects: int) -> bool:
+        return self.shares.shape == (objects,) and all(0 <= share <= 1 for share in self.examples.values())
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    low: str = ""
+    high: str = ""
+    """The names of its two ends."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    group: int
+    """A position among the colour's names."""
+    path: Floats
+    is_stand_in: bool
+    """A hull, where an ellipse was asked for and the group is too small for one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Arrows:
+    names: list[str]
+    tips: Floats
+    r2: list[float]
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """Those of one object, by their positions among the objects drawn."""
+
+    of: str
+    true: list[int]
+    false: list[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """Where objects lie on the pinned map, the longest move first."""
+
+    rows: list[int]
+    before: Floats
+    total: int
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    labels: list[str]
+    points: Floats
+    total: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scene:
+    """The objects that are drawn, on the axes that are shown, and what lies over them. All text is unescaped."""
+
+    view: View
+    """Drawing reads its title, source, text size, grid, ticks, offsets, hidden groups, selection, zoom and camera."""
+    axes: list[Axis]
+    labels: list[str]
+    points: Floats
+    """Two or three columns. The second is zero on a map with one axis."""
+    details: list[str]
+    """For each object, the lines of its hover, each after a line break."""
+    is_labelled: bool
+    texts: list[str] | None = None
+    """What is written beside the dots, if not their labels."""
+    groups: Groups | None = None
+    amounts: Amounts | None = None
+    """The dots are coloured by groups, by amounts or by neither."""
+    symbols: Groups | None = None
+    sizes: Sizes | None = None
+    outlines: tuple[Outline, ...] = ()
+    arrows: Arrows | None = None
+    neighbours: Neighbours | None = None
+    moves: Moves | None = None
+    new_rows: NewRows | None = None
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        """A scene may have come from a link."""
+        if not (self._has_places and self._has_marks and self._has_layers):
+            raise InputError("This map is damaged: its parts do not fit together.")
+
+    def __repr__(self) -> str:
+        return f"<Scene: {len(self.labels):,} objects in {len(self.axes)}D>"
+
+    @property
+    def is_shown(self) -> np.ndarray:
+        """For each object, whether its group is not hidden."""
+        if self.groups is None:
+            return np.ones(len(self.labels), dtype=bool)
+        return np.array([name not in self.view.hidden for name in self.groups.names])[self.groups.codes]
+
+    def _are_places(self, points: Floats, count: int) -> bool:
+        return count > 0 and points.shape == (count, max(len(self.axes), 2)) and bool(np.isfinite(points).all())
+
+    @property
+    def _has_places(self) -> bool:
+        return 1 <= len(self.axes) <= 3 and self._are_places(self.points, len(self.labels))
+
+    @property
+    def _has_marks(self) -> bool:
+        marks, objects = (self.groups, self.amounts, self.symbols, self.sizes), len(self.labels)
+        is_described = len(self.details) == len(self.texts or self.labels) == objects
+        return is_described and all(mark.fits(objects) for mark in marks if mark)
+
+    @property
+    def _has_layers(self) -> bool:
+        places = [(each.path, each.path.size // 2) for each in self.outlines]
+        rows = [*self.neighbours.true, *self.neighbours.false] if self.neighbours else []
+        if self.arrows:
+            places += [(self.arrows.tips, len(self.arrows.names)), (self.arrows.tips, len(self.arrows.r2))]
+        if self.moves:
+            places.append((self.moves.before, len(self.moves.rows)))
+            rows += self.moves.rows
+        if self.new_rows:
+            places.append((self.new_rows.points, len(self.new_rows.labels)))
+        return (
+            all(self._are_places(*each) for each in places)
+            and all(0 <= row < len(self.labels) for row in rows)
+            and all(self.groups and 0 <= each.group < len(self.groups.names) for each in self.outlines)
+        )

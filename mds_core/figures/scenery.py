@@ -1,0 +1,167 @@
+"""The one step from a project to the scene that is drawn of it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mds_core.analysis import Analysis
+from mds_core.data.labels import positions
+from mds_core.figures import marks
+from mds_core.figures.arrows import arrows_of
+from mds_core.figures.charts import spectrum_of
+from mds_core.figures.scene import Amounts, Axis, Groups, Moves, Neighbours, NewRows, Outline, Scene
+from mds_core.figures.style import Cached, compute
+from mds_core.insight.comparison import Comparison
+from mds_core.insight.orientation import axis_labels, neighbours_on_screen
+from mds_core.insight.outlines import outline
+from mds_core.project import Project
+from mds_core.solvers.classical.spectrum import EXACT_SPECTRUM_LIMIT
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.wording import count
+from mds_core.view import View
+
+MOST_MOVES = 60
+MOST_ADDED = marks.MOST_DRAWN // 4
+"""Of selected objects that a sample missed, and of new rows."""
+# Up to this many objects, measuring the stress does not delay the map.
+MOST_WITH_STRESS = 500
+
+
+def scene_of(project: Project, cached: Cached = compute, hovered: Sequence[str] | None = None) -> Scene:
+    """What the project's map shows.
+
+    Parameters:
+        project: The analysis, its view and its overlays.
+        cached: Called for each costly part.
+        hovered: The columns that a hover lists after those that colour, size, mark or label the dots.
+            By default, those of the arrows and the first few others.
+    """
+    result, view = project.analysis, project.view
+    shown = view.shown_axes(len(result.axes))
+    to_screen = np.pad(view.turn(len(result.axes))[:, shown], [(0, 0), (0, int(len(shown) == 1))])
+    points = result.points @ to_screen
+    color = marks.coloring(result, view, cached)
+    groups = color if isinstance(color, Groups) else None
+    symbols = None if view.symbol is None else cached(marks.groups, result, view.symbol, len(marks.SYMBOLS) - 1)
+    true, false = _neighbours(result, view, cached)
+    moved = positions(result.labels, project.comparison.moves.index[:MOST_MOVES] if project.comparison else ())
+    selected = positions(result.labels, view.selection[:: len(view.selection) // MOST_ADDED + 1])
+
+    rows = cached(marks.sample_rows, result)
+    if is_sample := len(rows) < len(points):
+        for found in filter(None, (groups, symbols)):
+            rows = marks.with_small_groups(rows, found)
+        rows = np.unique(np.concatenate([rows, selected, true, false, moved]))
+    drawn = tuple(rows.tolist()) if is_sample else None
+
+    def among_drawn(wanted: Indices) -> list[int]:
+        return list(np.searchsorted(rows, wanted).tolist())
+
+    return Scene(
+        view=view,
+        axes=axes_of(result, view),
+        labels=result.labels[rows].astype(str).tolist(),
+        points=points[rows],
+        details=cached(marks.details, result, drawn, _hovered(result, view, hovered)),
+        is_labelled=is_labelled(result, view),
+        texts=None if view.label_by is None else cached(marks.texts, result, drawn, view.label_by),
+        groups=groups.at(rows) if groups else None,
+        amounts=color.at(rows) if isinstance(color, Amounts) else None,
+        symbols=symbols.at(rows) if symbols else None,
+        sizes=None if view.size is None else cached(marks.sizes, result, view.size).at(rows),
+        outlines=_outlines(points, groups, view.outline) if groups and len(shown) == 2 else (),
+        arrows=arrows_of(result, view, points, cached) if view.arrows else None,
+        neighbours=Neighbours(view.selection[0], among_drawn(true), among_drawn(false)) if len(true) else None,
+        moves=_moves(project.comparison, among_drawn(moved), to_screen) if project.comparison else None,
+        new_rows=None if project.placed is None or project.placed.empty else _new_rows(project.placed, to_screen),
+        notes=_notes(result, len(rows)),
+    )
+
+
+def find_shares(result: Analysis) -> None:
+    """Find the axes' shares, where that takes under a second. Only the dashboard can add them later."""
+    if result.eigenvalues is not None and len(result.labels) <= EXACT_SPECTRUM_LIMIT:
+        spectrum_of(result)
+
+
+def axes_of(result: Analysis, view: View) -> list[Axis]:
+    """A share is shown once it is known: the map never waits for it."""
+    explained = result.explained if result.spectrum_is_quick else None
+    given, ends, axes = dict(enumerate(view.axis_names)), dict(enumerate(view.axis_ends)), []
+    labels = axis_labels(result, view)
+    for axis in view.shown_axes(len(labels)):
+        name = given.get(axis) or labels[axis]
+        if explained is not None and labels[axis] in explained:
+            about = "≈ " if result.spectrum.is_estimate else ""
+            name = f"{name} ({about}{explained[labels[axis]]:.1%})"
+        axes.append(Axis(name, *ends.get(axis, ())))
+    return axes
+
+
+def is_labelled(result: Analysis, view: View) -> bool:
+    if view.labels is not None:
+        return view.labels
+    return view.label_by is not None or not _are_row_numbers(result)
+
+
+def _are_row_numbers(result: Analysis) -> bool:
+    """Rising whole numbers, as small as the file is short. Years and wavelengths are names, and so is 007."""
+    labels = [str(label) for label in result.labels[:: len(result.labels) // 100 + 1]]
+    if not all(label.isdecimal() and len(label) < 10 and label == str(int(label)) for label in labels):
+        return False
+    numbers = [int(label) for label in labels]
+    # Twice, since a link no longer has the rows that were left out.
+    return numbers == sorted(numbers) and numbers[-1] <= 2 * len(result.dataset.as_read.labels)
+
+
+def _hovered(result: Analysis, view: View, more: Sequence[str] | None) -> tuple[str, ...]:
+    marking = [name for name in (view.grouped_by, view.size, view.symbol, view.label_by) if name is not None]
+    if more is not None:
+        return tuple(dict.fromkeys([*marking, *more]))
+    first = result.space.dataset.attributes.columns[: marks.HOVERED_COLUMNS]
+    return tuple(dict.fromkeys([*marking, *view.arrows, *first]))[: marks.HOVERED_COLUMNS]
+
+
+def _neighbours(result: Analysis, view: View, cached: Cached) -> tuple[Indices, Indices]:
+    """The true and the false ones of a lone selected object."""
+    if len(view.selection) != 1 or not view.neighbours:
+        return np.empty(0, np.intp), np.empty(0, np.intp)
+    found = cached(neighbours_on_screen, result, view.selection[0], view.neighbours, view.geometry)
+    false = found.on_map.index[~found.on_map["is_true"].fillna(True)]
+    return positions(result.labels, found.true.index), positions(result.labels, false)
+
+
+def _outlines(points: Floats, groups: Groups, shape: str) -> tuple[Outline, ...]:
+    found = []
+    for code in range(groups.real if shape != "none" else 0):
+        members = points[groups.codes == code]
+        if (path := outline(members, shape)) is not None:
+            found.append(Outline(code, path, is_stand_in=False))
+        else:
+            # One or two points, or twins, are their own hull.
+            hull = outline(members, "hull")
+            found.append(Outline(code, members[:2] if hull is None else hull, is_stand_in=shape == "ellipse"))
+    return tuple(found)
+
+
+def _moves(comparison: Comparison, rows: list[int], to_screen: Floats) -> Moves:
+    aligned = comparison.aligned
+    before = aligned.to_numpy()[positions(aligned.index, comparison.moves.index[:MOST_MOVES])]
+    return Moves(rows, before @ to_screen, len(comparison.moves))
+
+
+def _new_rows(placed: pd.DataFrame, to_screen: Floats) -> NewRows:
+    drawn = placed if len(placed) <= MOST_ADDED else placed.sample(MOST_ADDED, random_state=0)
+    return NewRows([str(label) for label in drawn.index], drawn.to_numpy() @ to_screen, len(placed))
+
+
+def _notes(result: Analysis, drawn: int) -> tuple[str, ...]:
+    notes, size = [], len(result.labels)
+    if result.is_approximate:
+        notes.append("Approximate: placed around landmarks.")
+    if not result.method.is_spectral and size <= MOST_WITH_STRESS:
+        notes.append(f"Stress-1 in {count(len(result.axes), 'dimension')}: {result.stress1:.3f}")
+    if drawn < size:
+        notes.append(f"{drawn:,} of {size:,} objects drawn, with outliers and small groups kept.")
+    return tuple(notes)
