@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from mds_core.distance.formulas import of_distances, of_standardization
 from mds_core.export.summary import eigenvalue_table
 from mds_core.figures.charts import scree_spec, spectrum_of
 from mds_core.figures.heatmaps import matrix_spec
@@ -25,15 +26,17 @@ navigation.frame()
 header("Steps")
 project = screen.project()
 result, view = project.analysis, project.view
-size, has_b, is_classical = len(result.labels), not result.space.has_missing_pairs, result.eigenvalues is not None
+size, has_b = len(result.labels), not result.space.has_missing_pairs
 
 
 def matrix_step(name: str) -> None:
+    """A corner of D or B, and a download of the whole."""
     corner = results.cached(matrix_corner, result, name)
     preview(corner, IN_VIEW)
     most = min(MOST_DOWNLOADED, result.space.exact_limit)
     if size > len(corner):
-        st.caption(f"The first {len(corner)} of {size:,} objects." + f" Downloads go up to {most:,}." * (size > most))
+        limit = f" Downloads go up to {most:,}." if size > most else ""
+        st.caption(f"The first {len(corner)} of {size:,} objects.{limit}")
     if name == "B" and size > result.space.exact_limit and result.space.points is None:
         st.caption("These cells are centred on a sample of the objects, and so are approximate.")
     if size <= most:
@@ -61,31 +64,29 @@ if has_b and view.heatmap == "B":
         "of it, and blue pairs on opposite sides. The map is the best flat picture of B."
     )
 else:
-    st.caption(
-        "D holds the distances: darker is farther apart."
-        + " Grey cells are missing pairs, without which there is no B." * (not has_b)
-    )
+    gaps = "" if has_b else " Grey cells are missing pairs, without which there is no B."
+    st.caption(f"D holds the distances: darker is farther apart.{gaps}")
 chart.show(matrix_spec(result, view, session().canvas, results.cached), "heatmap", fills_canvas=True)
 
 if result.space.table is not None:
     st.markdown("#### Z: the standardized variables")
-    st.latex(formulas.STANDARDIZE[str(result.settings.standardize)])
+    formulas.show(of_standardization(result.space.table))
     preview(result.standardized_rows(slice(PREVIEW_ROWS)), IN_VIEW, rows=size)
     download_table("Z (CSV)", "Z.csv", result, lambda: result.standardized_rows(slice(None)))
 
 st.markdown("#### D: the distances")
-st.latex(formulas.of_distances(result.settings))
+formulas.show(of_distances(result.space))
 matrix_step("D")
 
 if has_b:
     st.markdown("#### B: the squared distances, double-centred")
-    st.latex(formulas.of_b(result.settings))
+    formulas.show(formulas.of_b(result.settings.correction, result.solution.constant))
     matrix_step("B")
 
     st.markdown("#### Λ: the eigenvalues of B")
     st.latex(formulas.EIGENVALUES)
     spectrum = results.cached(spectrum_of, result)
-    about = "about " * spectrum.is_estimate
+    about = "about " if spectrum.is_estimate else ""
     if (explained := result.explained) is not None:
         st.markdown(f"The map's axes hold {about}**{explained.sum():.1%}** of the sum of the positive eigenvalues.")
     if spectrum.negative_sum:
@@ -102,8 +103,10 @@ if has_b:
         download_table("Eigenvalues (CSV)", "eigenvalues.csv", result, lambda: eigenvalues)
 
 st.markdown("#### X: the coordinates")
-st.latex(formulas.of_coordinates(result.settings))
-if not is_classical:
+st.latex(result.method.formula)
+if result.is_approximate:
+    st.caption("This gives the places of the landmarks. The other objects are placed by their distances to those.")
+if result.method.takes_starts:
     st.caption(
         "This method starts from the classical map and from random ones, "
         "and moves the points until the stress stops falling."

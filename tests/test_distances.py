@@ -1,5 +1,8 @@
 """Standardizations, metrics and conversions against SciPy and R."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,6 +31,7 @@ def pairs(data, **settings):
         "rank": rankdata(AMOUNTS, axis=0),
         "log": np.log(1 + AMOUNTS),
         "hellinger": np.sqrt(AMOUNTS / AMOUNTS.sum(axis=1, keepdims=True)),
+        "relative": AMOUNTS / AMOUNTS.sum(axis=1, keepdims=True),
         "none": AMOUNTS,
     }.items(),
 )
@@ -158,12 +162,21 @@ def test_annotations_join_by_label_and_list_the_unmatched():
 def test_a_long_job_loads_the_kernels_and_gets_the_same_digits(metric, gaps, monkeypatch):
     rng = np.random.default_rng(2)
     table = np.where(rng.uniform(size=(250, 11)) < gaps, np.nan, rng.lognormal(size=(250, 11)).round(1))
-    monkeypatch.setattr(columnwise, "_kernels", {})
-    by_scipy = pairs(table, metric=metric)
-    assert not columnwise._kernels
-    monkeypatch.setattr(columnwise, "WORTH_LOADING", 1000)
-    np.testing.assert_array_equal(pairs(table, metric=metric), by_scipy)
-    assert columnwise._kernels
+    uncompiled = pairs(table, metric=metric)
+    monkeypatch.setattr(columnwise, "WORTH_COMPILING", 1000)
+    monkeypatch.delattr(columnwise, "_uncompiled")
+    np.testing.assert_array_equal(pairs(table, metric=metric), uncompiled)
+
+
+def test_a_short_job_takes_the_same_route_whatever_ran_before(monkeypatch):
+    columnwise.warm_up()
+    monkeypatch.delattr(columnwise, "_compiled")
+    assert_allclose(pairs(AMOUNTS, metric="manhattan", standardize="none"), pdist(AMOUNTS, "cityblock"))
+
+
+def test_the_options_can_be_listed_without_numpy():
+    code = "import sys, mds_core.distance.options; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 @pytest.mark.parametrize("power", [1, 2, 2.5])

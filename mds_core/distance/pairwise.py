@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from mds_core.distance.metrics import DistanceFunction
+from mds_core.distance.tiles import DistanceFunction
 from mds_core.errors import InputError
 from mds_core.support.arrays import Floats
 from mds_core.support.parallel import Progress, on_every_core, silent, spans
@@ -65,6 +65,7 @@ def _rows_in_cache(values: Floats) -> int:
 
 
 def missing_pair(distances: Floats) -> tuple[int, int] | None:
+    """The positions of the first pair whose distance is unknown."""
     rows = np.flatnonzero(np.isnan(distances.max(axis=1)))
     return (int(rows[0]), int(np.isnan(distances[rows[0]]).argmax())) if len(rows) else None
 

@@ -10,6 +10,8 @@ import pandas as pd
 from mds_core.data.dataset import Dataset
 from mds_core.data.limits import MAX_MATRIX_OBJECTS
 from mds_core.distance import pairwise
+from mds_core.distance.defaults import default_metric, default_standardization, suited_to
+from mds_core.distance.omissions import Omission
 from mds_core.distance.options import CONVERSIONS, METRICS
 from mds_core.distance.table import Table, prepare, require_two
 from mds_core.errors import InputError
@@ -19,9 +21,13 @@ from mds_core.support.lazy import lazy
 from mds_core.support.parallel import Progress, silent
 from mds_core.support.wording import count, listing
 
+__all__ = ["Space", "default_metric", "measure"]
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Space:
+    """The mapped objects and their dissimilarities, which are held as a matrix or measured when asked for."""
+
     dataset: Dataset
     """The mapped objects: those given, less any rows that were left out."""
     settings: Settings
@@ -29,10 +35,14 @@ class Space:
     table: Table | None
     held: Floats | None
     """The square matrix, unless the table is too long for it or is complete and Euclidean."""
-    omissions: tuple[str, ...] = ()
-    """Notes that name what was left out, and so are never shared."""
+    omissions: tuple[Omission, ...] = ()
+    """What was left out. It is never shared."""
     spectra: dict[Any, Any] = field(default_factory=dict, repr=False)
     """Where analyses keep the eigenvalues of B, which do not depend on their dimensions."""
+
+    def __repr__(self) -> str:
+        steps = filter(None, [self.settings.standardize, self.settings.metric, self.settings.conversion])
+        return f"<Space: {count(len(self), 'object')}; {', '.join(steps) or 'dissimilarities as given'}>"
 
     def __len__(self) -> int:
         return len(self.dataset.labels)
@@ -43,9 +53,10 @@ class Space:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        left_out = [omission.note for omission in self.omissions]
         if conversion := self.settings.conversion:
-            return (*self.omissions, f"Similarities were turned into distances by {CONVERSIONS[conversion].formula}.")
-        return (*self.omissions, *(self.table.notes if self.table else ()))
+            return (*left_out, f"Similarities were turned into distances by {CONVERSIONS[conversion].wording}.")
+        return (*left_out, *(self.table.notes if self.table else ()))
 
     @property
     def exact_limit(self) -> int:
@@ -55,7 +66,7 @@ class Space:
     def points(self) -> Floats | None:
         """Coordinates whose Euclidean distances are the given ones, where the table itself holds such."""
         table = self.table
-        is_euclidean = table and table.complete and table.metric.name in ("euclidean", "mahalanobis")
+        is_euclidean = table and table.complete and METRICS[table.metric.name].is_euclidean
         return table.values if table and is_euclidean else None
 
     @lazy
@@ -128,14 +139,15 @@ class Space:
 
 def measure(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Space:
     """Standardize and measure. Settings that do not apply to this kind of data are passed over."""
-    excluded = dataset.excluded
-    notes = [f"{count(len(excluded), 'object')} excluded: {listing(excluded)}."] if excluded else []
-    dataset = dataset.included()
-    require_two(dataset, *notes)
-    resolved = resolve_distances(dataset, settings)
+    excluded = (Omission("excluded", dataset.excluded),) if dataset.excluded else ()
+    given, dataset = dataset, dataset.included()
+    require_two(dataset, *(omission.note for omission in excluded))
+    resolved = resolve_distances(given, settings)
     if dataset.kind == "table":
         mapped, table, left_out = prepare(dataset, resolved)
-        space = Space(mapped, resolved, table, None, (*notes, *left_out))
+        if not settings.metric and (note := suited_to(given).note):
+            table = replace(table, notes=(note, *table.notes))
+        space = Space(mapped, resolved, table, None, (*excluded, *left_out))
         is_worth_holding = space.points is None and len(space) <= space.exact_limit
         return replace(space, held=space.matrix(progress)) if is_worth_holding else space
 
@@ -143,9 +155,9 @@ def measure(dataset: Dataset, settings: Settings, progress: Progress = silent) -
     values = dataset.frame.to_numpy(dtype=float)
     values = np.ascontiguousarray(values.T if values.flags.f_contiguous else values)
     if dataset.kind == "dissimilarity":
-        return Space(dataset, resolved, None, read_only(values), tuple(notes))
+        return Space(dataset, resolved, None, read_only(values), excluded)
     values, conversion = pairwise.from_similarities(values, settings.conversion)
-    return Space(dataset, replace(resolved, conversion=conversion), None, read_only(values), tuple(notes))
+    return Space(dataset, replace(resolved, conversion=conversion), None, read_only(values), excluded)
 
 
 def resolve_distances(dataset: Dataset, settings: Settings) -> Settings:
@@ -155,7 +167,7 @@ def resolve_distances(dataset: Dataset, settings: Settings) -> Settings:
     resolved = replace(settings.for_distances, exact_limit=limit, conversion=None)
     if dataset.kind != "table":
         return replace(resolved, metric=None, standardize=None, power=unset.power, gaps=unset.gaps)
-    name = settings.metric or default_metric(dataset)
+    name = settings.metric or default_metric(dataset, settings.standardize)
     metric = METRICS[name]
     if settings.standardize not in (None, *metric.standardizations):
         raise InputError(
@@ -165,10 +177,6 @@ def resolve_distances(dataset: Dataset, settings: Settings) -> Settings:
     return replace(
         resolved,
         metric=name,
-        standardize=settings.standardize or metric.standardizations[0],
-        power=settings.power if name == "minkowski" else unset.power,
+        standardize=settings.standardize or default_standardization(dataset, name),
+        power=settings.power if metric.takes_power else unset.power,
     )
-
-
-def default_metric(dataset: Dataset) -> str:
-    return "euclidean" if dataset.numeric_variables else "gower"

@@ -7,63 +7,38 @@ import pandas as pd
 
 from mds_core.analysis import Analysis
 from mds_core.data.labels import positions
-from mds_core.distance.table import Table
+from mds_core.distance.standardize import moments
 from mds_core.errors import InputError
-from mds_core.support.arrays import Floats
 
 MOST_CATEGORIES = 50
 
 
 def contributions(result: Analysis, first: object, second: object) -> pd.DataFrame:
-    """Each variable's share of the distance between two objects, largest first, beside their two values."""
+    """Each variable's share of the distance between two objects, largest first, beside their two values.
+
+    Args:
+        result: The map of a table.
+        first: The label of one object.
+        second: The label of the other.
+    """
     table = result.space.table
     if table is None:
         raise InputError("A matrix has no variables, so its distances cannot be broken down.")
     rows = positions(result.labels, [first, second])
-    with np.errstate(invalid="ignore", divide="ignore"):
-        terms = np.nan_to_num(_terms(table, rows))
+    terms = table.terms(*rows)
     values = result.space.dataset.frame.iloc[rows][table.columns]
     frame = pd.DataFrame({"share": terms / (terms.sum() or 1), "first": values.iloc[0], "second": values.iloc[1]})
     return frame.sort_values("share", ascending=False, kind="stable")
-
-
-def _terms(table: Table, rows: np.ndarray) -> Floats:
-    """What each column adds to the sum from which the metric's distance is made."""
-    metric = table.metric
-    if metric.name == "mahalanobis":
-        # With correlated variables, a term can be negative.
-        step = table.standardized[rows[0]] - table.standardized[rows[1]]
-        return np.asarray(step * (table.frame_of_reference @ (step @ table.frame_of_reference)))
-    pair = table.values[rows]
-    pair = np.where(np.isnan(pair).any(axis=0), np.nan, pair)
-    if np.isnan(pair).all():
-        return np.zeros(pair.shape[1])
-    if metric.name == "correlation":
-        pair = pair - np.nanmean(pair, axis=1, keepdims=True)
-    if metric.name in ("cosine", "correlation"):
-        pair = pair / np.sqrt(np.nansum(pair**2, axis=1, keepdims=True))
-    steps = np.abs(pair[0] - pair[1])
-    steps[metric.numeric :] = np.sign(steps[metric.numeric :])
-    match metric.name:
-        case "euclidean" | "cosine" | "correlation":
-            steps = steps**2
-        case "minkowski":
-            steps = steps**metric.power
-        case "chebyshev":
-            steps = steps * (steps == np.nanmax(steps))
-        case "canberra":
-            steps = steps / np.abs(pair).sum(axis=0)
-        case "jaccard":
-            steps = np.abs(np.sign(pair[0]) - np.sign(pair[1]))
-        case "hamming":
-            steps = np.sign(steps)
-    return np.asarray(steps)
 
 
 def contrast(result: Analysis, selection: Collection[object]) -> pd.DataFrame:
     """The mean of each column, or share of each category, in the selection and in the rest, most telling first.
 
     `difference` is the gap between the two, in standard deviations of all the objects.
+
+    Args:
+        result: The map.
+        selection: The labels of some of its objects.
     """
     chosen = np.zeros(len(result.labels), dtype=bool)
     chosen[positions(result.labels, selection)] = True
@@ -72,7 +47,8 @@ def contrast(result: Analysis, selection: Collection[object]) -> pd.DataFrame:
     rows = {}
     for name, column in result.space.dataset.attributes.items():
         if pd.api.types.is_numeric_dtype(column):
-            rows[str(name)] = column[chosen].mean(), column[~chosen].mean(), column.std()
+            deviation = moments(column.to_numpy(dtype=float)[:, None]).deviation[0]
+            rows[str(name)] = column[chosen].mean(), column[~chosen].mean(), deviation
         elif pd.api.types.is_string_dtype(column.dtype) and len(counts := column.value_counts()) <= MOST_CATEGORIES:
             inside = column[chosen].value_counts().reindex(counts.index, fill_value=0)
             outside, share = counts - inside, counts / counts.sum()

@@ -1,53 +1,62 @@
 """The sentences on the data and their distances."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from mds_core.analysis import Analysis
-from mds_core.data.dataset import Dataset
-from mds_core.distance.options import CONVERSIONS, METRICS
+from mds_core.data.facts import ObjectsLeftOut
+from mds_core.distance.formulas import weights_in_words
+from mds_core.distance.options import CONVERSIONS, METRICS, STANDARDIZATIONS
+from mds_core.distance.space import Space
+from mds_core.distance.table import Table
 from mds_core.support.wording import count
 
-_STANDARDIZED = {
-    "zscore": "each standardized to z-scores",
-    "range": "each scaled to the range 0 to 1",
-    "robust": "each centred on its median and divided by its interquartile range "
-    "(or, where that was zero, by its standard deviation)",
-    "rank": "each replaced by its ranks",
-    "log": "transformed by log(1 + x)",
-    "hellinger": "after a Hellinger transformation",
-    "none": "without transformation",
-}
-# Reading says in a note that it pooled repeats, and notes are all of its findings that a saved project keeps.
-_POOLED = re.compile(r"[\d,]+ values were averaged by pair\..* with ([\d,]+(?: to [\d,]+)?) for each\.")
 
-
-def on_distances(result: Analysis, untrimmed: Dataset) -> Iterator[str]:
+def on_distances(result: Analysis, untrimmed: object = None) -> Iterator[str]:
+    """What the data were, what each step did to them, and how they were measured."""
     settings, table, size = result.settings, result.space.table, len(result.labels)
+    facts = result.dataset.facts
+    steps = [fact.sentence for fact in facts if not isinstance(fact, ObjectsLeftOut)]
     if table is None:
-        values = "similarities" if settings.conversion else "distances"
-        pooled = next(filter(None, map(_POOLED.fullmatch, untrimmed.notes)), None)
-        yield f"The data were the {values} between {size:,} objects" + (
-            f", each the mean of {pooled[1]} values." if pooled else "."
-        )
+        yield f"The data were the {'similarities' if settings.conversion else 'distances'} between {size:,} objects."
     else:
-        power = f" (power {settings.power:g})" * (settings.metric == "minkowski")
-        yield (
-            f"{METRICS[str(settings.metric)].name} distances{power} between {size:,} objects were computed from "
-            f"{count(len(table.columns), 'variable')}, {_STANDARDIZED[str(settings.standardize)]}."
-        )
-    if left_out := len(untrimmed.labels) - size:
-        yield f"A further {count(left_out, 'object')} {'was' if left_out == 1 else 'were'} left out."
+        yield from steps
+        yield _on_metric(table, size)
+    # A trimmed dataset no longer holds the objects that were left out, but has counted them.
+    trimmed = sum(fact.objects for fact in facts if isinstance(fact, ObjectsLeftOut))
+    if left_out := len(result.dataset.labels) - size + trimmed:
+        yield ObjectsLeftOut(left_out).sentence
+    yield from steps if table is None else _on_weights_and_gaps(table)
     if settings.conversion:
-        yield f"Similarities were converted to distances as {CONVERSIONS[settings.conversion].formula}."
-    if settings.gaps == "median":
-        yield "Any missing number was replaced by the variable's median."
-    if table and not table.complete:
-        yield "Where values were missing, each pair was compared on the variables that both objects had."
+        yield f"Similarities were converted to distances as {CONVERSIONS[settings.conversion].wording}."
     if result.space.has_missing_pairs:
-        held = result.space.held
-        missing = None if held is None else np.count_nonzero(np.isnan(held)) // 2
-        some = "Some pairs" if missing is None else f"Of the {size * (size - 1) // 2:,} pairs, {missing:,}"
-        yield f"{some} {'was' if missing == 1 else 'were'} missing and had no weight in the fit."
+        yield _on_missing_pairs(result.space)
+
+
+def _on_metric(table: Table, size: int) -> str:
+    metric, settings = METRICS[table.metric.name], table.settings
+    power = f" (power {settings.power:g})" if metric.takes_power else ""
+    return (
+        f"{metric.name} distances{power} between {size:,} objects were computed from "
+        f"{count(len(table.columns), 'variable')}, {STANDARDIZATIONS[str(settings.standardize)].wording}."
+    )
+
+
+def _on_weights_and_gaps(table: Table) -> Iterator[str]:
+    if table.weights is not None:
+        yield f"Each variable counted as often as its weight, which was {weights_in_words(table, len(table.columns))}."
+    if table.medians is not None:
+        yield "Any missing number was replaced by the variable's median."
+    if not table.complete:
+        scaled = ", and the sum was scaled up to all the variables" if METRICS[table.metric.name].scales_up else ""
+        yield f"Where values were missing, each pair was compared on the variables that both objects had{scaled}."
+
+
+def _on_missing_pairs(space: Space) -> str:
+    if space.held is None:
+        return "Some pairs were missing and had no weight in the fit."
+    missing, pairs = np.count_nonzero(np.isnan(space.held)) // 2, len(space) * (len(space) - 1) // 2
+    return (
+        f"Of the {pairs:,} pairs, {missing:,} {'was' if missing == 1 else 'were'} missing and had no weight in the fit."
+    )

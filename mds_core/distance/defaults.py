@@ -1,0 +1,112 @@
+"""The metric and standardization that suit a table, where the analyst has chosen none.
+
+A default is never one that the data rule out: where it would be, the next best takes its place.
+"""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from mds_core.data.dataset import Dataset
+from mds_core.distance.options import METRICS
+from mds_core.distance.table import numbers_of
+from mds_core.support.arrays import Floats
+from mds_core.support.wording import listing
+
+# Whether text is a category, and whether rows differ in more than their size, shows in the first rows.
+ROWS_TO_JUDGE = 1000
+# One or two categories beside numbers are groups to colour by.
+FEWEST_CATEGORIES = 3
+
+
+@dataclass(frozen=True)
+class Suited:
+    """The settings that suit a table."""
+
+    metric: str
+    standardize: str
+    under_any_metric: bool = False
+    """The standardization is called for by the data, whichever metric follows."""
+    note: str = ""
+    """Why these are not the usual ones for such data."""
+
+
+MEASUREMENTS = Suited("euclidean", "zscore")
+CATEGORIES = Suited("gower", "none")
+_USUAL = {
+    "counts": Suited("braycurtis", "none"),
+    "reads": Suited("braycurtis", "relative", under_any_metric=True),
+    "vectors": Suited("cosine", "none", under_any_metric=True),
+}
+_WITH_EMPTY_ROWS = {"counts": "hellinger", "reads": "hellinger", "vectors": "none"}
+# Judging takes a pass over the table, and the dashboard asks at every click.
+_JUDGED: WeakKeyDictionary[Dataset, Suited] = WeakKeyDictionary()
+
+
+def default_metric(dataset: Dataset, standardize: str | None = None) -> str:
+    """The metric for a table, given the standardization that was chosen, if any."""
+    metric = suited_to(dataset).metric
+    # The Hellinger transformation is made for Euclidean distance.
+    is_ruled_out = standardize == "hellinger" or standardize not in (None, *METRICS[metric].standardizations)
+    return MEASUREMENTS.metric if is_ruled_out and dataset.numeric_variables else metric
+
+
+def default_standardization(dataset: Dataset, metric: str) -> str:
+    """The standardization for a table under a metric."""
+    suited, allowed = suited_to(dataset), METRICS[metric].standardizations
+    applies = metric == suited.metric or suited.under_any_metric
+    return suited.standardize if applies and suited.standardize in allowed else allowed[0]
+
+
+def suited_to(dataset: Dataset) -> Suited:
+    if dataset not in _JUDGED:
+        _JUDGED[dataset] = _judged(dataset)
+    return _JUDGED[dataset]
+
+
+def _judged(dataset: Dataset) -> Suited:
+    numeric = [name for name in dataset.numeric_variables if dataset.weights.get(name) != 0]
+    if not numeric or _is_mostly_categories(dataset):
+        return CATEGORIES
+    if dataset.content not in _USUAL:
+        return MEASUREMENTS
+    usual, included = _USUAL[dataset.content], dataset.included()
+    numbers = numbers_of(included.frame, numeric)
+    lowest, highest = np.fmin.reduce(numbers, axis=1), np.fmax.reduce(numbers, axis=1)
+    if METRICS[usual.metric].needs_amounts and (lowest < 0).any():
+        return MEASUREMENTS
+    if _differ_only_in_size(numbers[:ROWS_TO_JUDGE]):
+        return MEASUREMENTS
+    if not (empty := (lowest == 0) & (highest == 0)).any():
+        return usual
+    note = (
+        f"{METRICS[usual.metric].name} distance would suit these data, but is undefined for a row of zeros: "
+        f"{listing(included.labels[empty])}. Exclude such rows to use it."
+    )
+    return Suited(MEASUREMENTS.metric, _WITH_EMPTY_ROWS[dataset.content], note=note)
+
+
+def _is_mostly_categories(dataset: Dataset) -> bool:
+    """Numbers that the analyst has switched off still count, or unticking one would bring all the text in."""
+    numeric = set(dataset.numeric_variables)
+    text = [name for name in dataset.variables if name not in numeric]
+    if len(text) <= len(numeric):
+        return False
+    switched_off = set(dataset.as_read.numeric_variables) & set(dataset.frame.columns) - set(dataset.variables)
+    categories = sum(_is_category(dataset.frame[name].iloc[:ROWS_TO_JUDGE]) for name in text)
+    return categories >= FEWEST_CATEGORIES and categories > len(numeric | switched_off)
+
+
+def _is_category(text: "pd.Series[str]") -> bool:
+    """Names and comments hardly repeat."""
+    return 2 <= text.nunique() <= max(text.count() / 2, min(text.count() - 1, 5))
+
+
+@np.errstate(invalid="ignore")
+def _differ_only_in_size(numbers: Floats) -> bool:
+    """Then shares and directions are all alike, as they are for a single variable."""
+    profiles = numbers / np.fmax.reduce(np.abs(numbers), axis=1, keepdims=True)
+    spans = np.fmax.reduce(profiles, axis=0, initial=-1) - np.fmin.reduce(profiles, axis=0, initial=1)
+    return numbers.shape[1] < 2 or not (spans > 1e-6).any()
