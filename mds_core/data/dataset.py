@@ -1,17 +1,20 @@
 """The objects to be mapped, as `read` understood them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from mds_core.data import shaping_facts  # noqa: F401 (`kinds_of_fact` lists those that have been imported)
 from mds_core.data.facts import Fact
+from mds_core.data.filtering import filter_of
 from mds_core.data.judgements import Judgements
 from mds_core.data.labels import positions
-from mds_core.data.read_options import Kind, ReadOptions
-from mds_core.data.shape import Role, Shape
+from mds_core.data.pools import Pool
+from mds_core.data.read_options import Kind, LeftOut, ReadOptions
+from mds_core.data.shape import Dots, How, Level, Part, Role, Shape
 from mds_core.support.lazy import lazy
 from mds_core.support.wording import count
 
@@ -30,6 +33,9 @@ class Source:
     sheets: tuple[str, ...] = ()
     headers: tuple[str, ...] = ()
     """The columns that could hold the labels."""
+    left_out: tuple[LeftOut, ...] = ()
+    advice: str = ""
+    """The note that the rows look like answers about other objects, which no longer holds once they are pooled."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,6 +67,10 @@ class Dataset:
     depths."""
     judgements: Judgements | None = None
     """The respondents' own values, where a matrix pools them."""
+    pool: Pool | None = None
+    """The rows behind objects that shaping has pooled."""
+    set_aside: Mapping[str, str] = field(default_factory=dict)
+    """The file's variables that pooling had no use for, each with the reason."""
     unshaped: "Dataset | None" = None
     """What `shape` and `annotations` were applied to; `None` if this is the dataset as read."""
     shape: Shape = field(default_factory=Shape)
@@ -105,16 +115,109 @@ class Dataset:
 
     @property
     def nbytes(self) -> int:
-        return sum(int(frame.memory_usage().sum()) for frame in (self.frame, self.joined) if frame is not None)
+        own = sum(int(frame.memory_usage().sum()) for frame in (self.frame, self.joined) if frame is not None)
+        return own + (self.respondents.nbytes if self.respondents else 0)
+
+    @property
+    def rows_are_dots(self) -> bool:
+        return self.kind == "table" and self.shape.dots.per == "row"
+
+    @property
+    def respondents(self) -> Judgements | Pool | None:
+        """What the objects were pooled from. Its `pooled(weights)` gives the numbers of `frame` for a resample."""
+        return self.pool or self.judgements
+
+    @property
+    def raters(self) -> "pd.Index[Any]":
+        """The labels of the respondents behind the objects; empty if there are none."""
+        return self.respondents.raters.index if self.respondents else pd.Index([], dtype=str)
+
+    def where(
+        self,
+        column: str | None,
+        values: Any = None,
+        *,
+        low: Any = None,
+        high: Any = None,
+        keep: bool = True,
+        on: Level | None = None,
+    ) -> "Dataset":
+        """The data that meet one more condition.
+
+        column: A column of the file, of the annotations or of the respondents; `None` for the labels.
+        values: One value or several; `None` among them stands for a gap.
+        low, high: The ends of a range of numbers or dates, which it includes.
+        keep: `False` leaves out what meets the condition.
+        on: "rows" (or respondents) before pooling, or "dots" after it. By default, the dots if they have the column.
+        """
+        added = filter_of(column, values, low, high, keep, on or self.level_of(column))
+        return self._changed(filters=(*self.shape.filters, added))
+
+    def level_of(self, column: str | None) -> Level:
+        """Where a filter belongs: on the dots if they have the column, and otherwise on the rows behind them."""
+        if self.rows_are_dots:
+            return "rows"
+        is_own = column is None or column in self.attributes.columns or not self.respondents
+        return "dots" if is_own else "rows"
+
+    def one_per(self, column: str, rater: str | None = None, how: How | None = None) -> "Dataset":
+        """An object for each value of a column.
+
+        column: Names the objects.
+        rater: Names the respondents, who each count once for each object. It is found if evident; "" for none.
+        how: "mean" or "sum". By default counts are summed, and anything else is averaged.
+        """
+        return self.with_dots(Dots("value", column, rater=rater, how=how))
+
+    def one_per_header(self, part: Part = "last", rater: str | None = None, how: How | None = None) -> "Dataset":
+        """An object for each name in the `part` ("first" or "last") of headers such as `fresh_Zest`; as `one_per`."""
+        return self.with_dots(Dots("header", part=part, rater=rater, how=how))
+
+    def one_per_column(self, rater: str | None = None) -> "Dataset":
+        """The numeric variables as objects, with Pearson's r as their similarity. Several rows may be one `rater`'s."""
+        return self.with_dots(Dots("column", rater=rater))
+
+    def one_per_respondent(self) -> "Dataset":
+        """The respondents behind a matrix or a sort as objects, with a variable for each pair."""
+        return self.with_dots(Dots("respondent"))
+
+    def with_dots(self, dots: Dots) -> "Dataset":
+        return self.with_shape(self.shape.with_dots(dots, self.rows_are_dots))
+
+    def alternatives(self) -> "Mapping[str, Dataset]":
+        """The other things that a dot could stand for, by words such as "each brand (14)". Each is made on request."""
+        from mds_core.data.offers import Alternatives  # As in `with_shape`.
+
+        return Alternatives(self)
 
     def with_roles(self, roles: Mapping[str, Role]) -> "Dataset":
         """The same data with other roles for some columns."""
-        return self.with_shape(self.shape.changed(roles={**dict(self.shape.roles), **roles}))
+        return self._changed(roles={**dict(self.shape.roles), **roles})
+
+    def with_weights(self, weights: Mapping[str, float]) -> "Dataset":
+        """The same data with other weights for some variables. One of weight 2 counts as if it were there twice."""
+        return self._changed(weights={**dict(self.shape.weights), **weights})
+
+    def with_scores(self, scores: Mapping[str, Mapping[str, float | None] | None]) -> "Dataset":
+        """The same data with a number (or `None`, a gap) for each answer in some columns. `None` keeps the words."""
+        merged = {**dict(self.shape.scores), **scores}
+        return self._changed(scores={name: each for name, each in merged.items() if each is not None})
+
+    def with_reversed(self, columns: Iterable[str]) -> "Dataset":
+        """The same data with the scales or rankings of these columns, and no others, running the other way."""
+        return self._changed(reversed=_names(columns))
+
+    def with_categories(self, columns: Iterable[str]) -> "Dataset":
+        """The same data with the numbers of these columns, and no others, as names."""
+        return self._changed(categories=_names(columns))
+
+    def _changed(self, **changes: Any) -> "Dataset":
+        return self.with_shape(self.shape.changed(**changes))
 
     def excluding(self, labels: Collection[object]) -> "Dataset":
         """The same data with these objects, and no others, kept off the map."""
         excluded = self.labels.astype(str)[np.unique(positions(self.labels, labels))]
-        return self.with_shape(self.shape.changed(excluded=excluded))
+        return self._changed(excluded=excluded)
 
     def with_annotations(self, annotations: pd.DataFrame) -> "Dataset":
         """The same data with more columns, joined by label. Notes list the labels that found no partner."""
@@ -136,6 +239,9 @@ class Dataset:
         """The objects at these positions, as a dataset of their own."""
         frame = self.frame.iloc[rows] if self.kind == "table" else self.frame.iloc[rows, rows]
         joined = None if self.joined is None else self.joined.iloc[rows]
-        return replace(
-            self, frame=frame, joined=joined, excluded=(), judgements=None, unshaped=None, shape=Shape(), annotations=()
-        )
+        alone = replace(self, judgements=None, pool=None, unshaped=None, shape=Shape(), annotations=())
+        return replace(alone, frame=frame, joined=joined, excluded=())
+
+
+def _names(columns: Iterable[str]) -> list[str]:
+    return [columns] if isinstance(columns, str) else list(dict.fromkeys(columns))

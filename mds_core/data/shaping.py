@@ -1,65 +1,190 @@
-"""From a dataset as read, and a `Shape`, to the objects and variables that are mapped."""
+"""From a dataset as read, and a `Shape`, to the objects and variables that are mapped.
 
-from collections.abc import Iterable
+Columns are recoded, annotations joined to the rows, and the rows filtered and pooled. Then the dots get their own
+annotations, filters, exclusions and weights.
+"""
+
 from dataclasses import replace
-from itertools import chain, count
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from mds_core.data import joining, pooling, surveys
 from mds_core.data.dataset import Dataset
-from mds_core.data.labels import among, join_by_label, locate, positions
-from mds_core.data.shape import Shape
+from mds_core.data.filtering import passing
+from mds_core.data.labels import among, positions
+from mds_core.data.levels import Levels
+from mds_core.data.recoding import recoded
+from mds_core.data.shape import Dots, Misfit, Shape, no_column
+from mds_core.data.shaping_facts import Filtered
 from mds_core.errors import InputError
+from mds_core.support.arrays import Flags
 from mds_core.support.wording import listing
 
+Annotations = tuple[pd.DataFrame, ...]
+_POOLINGS = {"value": pooling.one_per_value, "header": pooling.one_per_header, "column": pooling.one_per_column}
 
-def shaped(as_read: Dataset, shape: Shape, annotations: tuple[pd.DataFrame, ...] = ()) -> Dataset:
-    """Raises `InputError` for a choice that does not apply to these data."""
+
+def shaped(as_read: Dataset, shape: Shape, annotations: Annotations = ()) -> Dataset:
+    """Raises `InputError` for a choice that does not apply to these data, or that leaves too few objects."""
+    as_read = as_read.as_read
     if shape == Shape() and not annotations:
         return as_read
-    columns = _columns(as_read)
-    if unknown := [name for name, _ in shape.roles if name not in columns]:
-        raise InputError(f"There is no column {listing(unknown)}. The columns are {listing(columns, 20) or 'none'}.")
-    positions(as_read.labels, shape.excluded)
-    data = replace(as_read, roles={**as_read.roles, **dict(shape.roles)}, excluded=shape.excluded)
-    for frame in annotations:
-        data = _joined(data, frame)
-    return replace(data, unshaped=as_read, shape=shape, annotations=annotations)
+    rows, for_dots = prepared(as_read, shape, annotations)
+    data = _dots(rows, as_read, shape)
+    for frame in for_dots:
+        data = _with_annotations(data, frame, annotations)
+    data = _with_roles_and_weights(data, as_read, shape)
+    _check_exclusions(data if shape.dots != Dots() else as_read, shape)
+    if (kept := passing([data.attributes], shape, "dots")) is not None:
+        data = _kept(data, kept, "object")
+    if len(data.labels) < 2 and (shape.filters or shape.dots != Dots()):
+        raise _too_few(len(data.labels), shape)
+    excluded = among(data.labels, shape.excluded) if shape.excluded else ()
+    return replace(data, excluded=excluded, unshaped=as_read, shape=shape, annotations=annotations)
 
 
-def applicable(
-    as_read: Dataset, shape: Shape, annotations: tuple[pd.DataFrame, ...] = ()
-) -> tuple[Shape, tuple[pd.DataFrame, ...], list[str]]:
+def applicable(as_read: Dataset, shape: Shape, annotations: Annotations = ()) -> tuple[Shape, Annotations, list[str]]:
     """The choices and annotations that apply to these data, and a phrase for each kind of the others, which rest."""
-    columns, resting = _columns(as_read), []
-    if lacking := [name for name, _ in shape.roles if name not in columns]:
-        resting.append(f"the role of {listing(lacking)}")
-    excluded = among(as_read.labels, shape.excluded)
-    if absent := sorted(set(shape.excluded) - set(excluded)):
-        resting.append(f"the exclusion of {listing(absent)}")
-    joining = tuple(frame for frame in annotations if (locate(as_read.labels, frame.index) >= 0).any())
-    if len(joining) < len(annotations):
-        resting.append("the annotations")
-    roles = [(name, role) for name, role in shape.roles if name in columns]
-    return shape.changed(roles=roles, excluded=excluded), joining, resting
+    resting: list[str] = []
+    while True:
+        try:
+            shaped(as_read, shape, annotations)
+        except Misfit as misfit:
+            resting.append(misfit.phrase)
+            annotations = misfit.changes.pop("annotations", annotations)
+            dots = misfit.changes.pop("dots", shape.dots)
+            shape = shape.changed(**misfit.changes).with_dots(dots, rows_are_dots=False)
+            continue
+        except InputError:
+            pass  # The choices apply, and `shaped` says what is wrong with their result.
+        return shape, annotations, list(dict.fromkeys(resting))
+
+
+def prepared(as_read: Dataset, shape: Shape, annotations: Annotations) -> tuple[Dataset, Annotations]:
+    """Every row, recoded, with its roles and annotations; and the annotations that are left for the dots."""
+    rows = recoded(as_read, shape)
+    if as_read.kind == "table":
+        roles = {name: role for name, role in shape.roles if name in rows.frame.columns}
+        rows = replace(rows, roles={**rows.roles, **roles})
+    for_dots = []
+    for frame in annotations:
+        if (annotated := _behind_the_dots(rows, shape.dots, frame, annotations)) is None:
+            for_dots.append(frame)
+        rows = annotated or rows
+    return rows, tuple(for_dots)
+
+
+def row_columns(rows: Dataset, as_read: Dataset) -> list[pd.DataFrame]:
+    """What a filter on the rows can look at, from `prepared` rows. A matrix's rows are its respondents."""
+    if rows.kind != "table":
+        return [rows.judgements.raters if rows.judgements else pd.DataFrame()]
+    return [frame for frame in (rows.frame, rows.joined, as_read.frame) if frame is not None]
+
+
+def _behind_the_dots(rows: Dataset, dots: Dots, frame: pd.DataFrame, annotations: Annotations) -> Dataset | None:
+    """With annotations whose labels suit the rows or the respondents better than the dots; else `None`."""
+    if rows.kind != "table":
+        is_for_raters = rows.judgements is not None and (
+            joining.overlap(rows.judgements.raters.index, frame) > joining.overlap(rows.labels, frame)
+        )
+        return joining.joined_to_raters(rows, frame) if is_for_raters else None
+    if (own := joining.overlap(rows.labels, frame)) > 0.5 or (own and dots.per == "row"):
+        return _with_annotations(rows, frame, annotations)
+    names = [name for name in (dots.column, dots.rater) if name in rows.frame.columns]
+    keys = [Levels.of(rows.frame[name]) for name in {*names, *surveys.key_columns(rows)} if name in rows.frame.columns]
+    keys.sort(key=lambda key: (joining.overlap(key.labels, frame), key.values.name in names, key.values.name))
+    best = joining.overlap(keys[-1].labels, frame) if keys else 0
+    if best > own:
+        return None if keys[-1].values.name == dots.column else joining.joined(rows, frame, keys[-1])
+    return _with_annotations(rows, frame, annotations) if own else None
+
+
+def _with_annotations(data: Dataset, frame: pd.DataFrame, annotations: Annotations) -> Dataset:
+    try:
+        return joining.joined(data, frame)
+    except InputError as error:
+        if joining.overlap(data.labels, frame):
+            raise
+        others = tuple(each for each in annotations if each is not frame)
+        raise Misfit(str(error), "the annotations", annotations=others) from None
+
+
+def _dots(rows: Dataset, as_read: Dataset, shape: Shape) -> Dataset:
+    per = shape.dots.per
+    if per not in ("row", *(_POOLINGS if rows.kind == "table" else ["respondent"] if rows.judgements else [])):
+        needed = "a matrix for each respondent, or a sort" if per == "respondent" else "a table"
+        raise Misfit(f"One dot for each {per} needs {needed}.", "what a dot stands for", dots=Dots())
+    kept = passing(row_columns(rows, as_read), shape, "rows")
+    if kept is not None and not kept.any():
+        raise _too_few(0, shape)
+    if rows.kind != "table":
+        rows = rows if kept is None else _of_raters(rows, kept)
+        return pooling.one_per_respondent(rows, rows.judgements) if rows.judgements and per != "row" else rows
+    if per == "row":
+        return rows if kept is None else _kept(rows, kept, "row")
+    if kept is not None:
+        rows = replace(rows, facts=(*rows.facts, Filtered(int(kept.sum()), len(kept), "row")))
+    return _POOLINGS[per](rows, kept, shape)
+
+
+def _of_raters(matrix: Dataset, kept: Flags) -> Dataset:
+    assert matrix.judgements is not None
+    judgements = matrix.judgements.of_raters(kept)
+    frame = pd.DataFrame(judgements.pooled(), index=matrix.labels, columns=matrix.labels, copy=False)
+    fact = judgements.fact
+    facts = [each for each in matrix.facts if type(each) is not type(fact)]
+    facts += [Filtered(int(kept.sum()), len(kept), "respondent"), fact]
+    return replace(matrix, frame=frame, judgements=judgements, has_every_pair=False, facts=tuple(facts))
+
+
+def _kept(data: Dataset, kept: Flags, unit: Any) -> Dataset:
+    rows = np.flatnonzero(kept)
+    return replace(
+        data.take(rows),
+        judgements=data.judgements and data.judgements.of_objects(rows),
+        pool=data.pool and data.pool.of_objects(rows),
+        facts=(*data.facts, Filtered(len(rows), len(kept), unit)),
+    )
+
+
+def _with_roles_and_weights(data: Dataset, as_read: Dataset, shape: Shape) -> Dataset:
+    """Pooling a grid makes new columns, which take roles and weights as the file's do."""
+    if not shape.roles and not shape.weights:
+        return data
+    own, made = ({*each.frame.columns} if each.kind == "table" else set() for each in (as_read, data))
+    if unknown := [name for name, _ in shape.roles if name not in own and name not in made]:
+        others = [(name, role) for name, role in shape.roles if name not in unknown]
+        raise Misfit(no_column(unknown, _columns(as_read)), f"the role of {listing(unknown)}", roles=others)
+    weighable = made | own if shape.dots.per in ("row", "value") else made
+    if unknown := [name for name, _ in shape.weights if name not in weighable]:
+        message = no_column(unknown, _columns(data)) if made else "Weights are for the variables of a table."
+        rest = [(name, weight) for name, weight in shape.weights if name not in unknown]
+        raise Misfit(message, f"the weight of {listing(unknown)}", weights=rest)
+    weights = {name: weight for name, weight in {**data.weights, **dict(shape.weights)}.items() if name in made}
+    roles = {**data.roles, **{name: role for name, role in shape.roles if name in made}}
+    return replace(data, roles=roles, weights={name: weight for name, weight in weights.items() if weight != 1})
 
 
 def _columns(data: Dataset) -> "pd.Index[str]":
     return data.frame.columns if data.kind == "table" else pd.Index([], dtype=str)
 
 
-def _joined(data: Dataset, annotations: pd.DataFrame) -> Dataset:
-    joined, notes = join_by_label(data.labels, annotations, "the annotations")
-    joined = joined.set_axis(_free_names(joined.columns, {*_columns(data), *data.attributes.columns}), axis=1)
-    if data.joined is not None:
-        joined = pd.concat([data.joined, joined], axis=1)
-    return replace(data, joined=joined, notes=(*data.notes, *notes))
+def _check_exclusions(data: Dataset, shape: Shape) -> None:
+    """A pooled dot that is gone because its rows were filtered out may still be named."""
+    if not shape.excluded or (shape.dots != Dots() and any(each.on == "rows" for each in shape.filters)):
+        return
+    try:
+        positions(data.labels, shape.excluded)
+    except InputError as error:
+        present = among(data.labels, shape.excluded)
+        absent = sorted(set(shape.excluded) - set(present))
+        raise Misfit(str(error), f"the exclusion of {listing(absent)}", excluded=present) from None
 
 
-def _free_names(names: Iterable[object], taken: set[str]) -> list[str]:
-    free = []
-    for name in names:
-        spellings = chain([str(name), f"{name} (joined)"], (f"{name} (joined {number})" for number in count(2)))
-        free.append(next(spelling for spelling in spellings if spelling not in taken))
-        taken.add(free[-1])
-    return free
+def _too_few(left: int, shape: Shape) -> InputError:
+    start = f"A map needs at least two objects, and there would be {left}."
+    if not shape.filters:
+        return InputError(f"{start} Choose something else for a dot to stand for.")
+    return InputError(f"{start} Widen or remove a filter: {'; '.join(each.words for each in shape.filters)}.")

@@ -24,7 +24,7 @@ SAMPLES = {
         "Ten US airports",
         "Only the air miles between them were given.",
         "Kruskal and Wish (1978), Multidimensional Scaling; the figures are those of R's UScitiesD.",
-        View(orientation=((-1, 0), (0, -1))),  # North up.
+        View(orientation=((-1, 0), (0, -1)), turned_by_hand=True),  # North up.
     ),
     "penguins": Sample(
         "Palmer penguins",

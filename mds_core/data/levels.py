@@ -1,0 +1,72 @@
+"""A column as the groups of rows that share a value."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mds_core.support.arrays import Flags, Indices
+from mds_core.support.lazy import lazy
+
+GLANCE = 500
+"""So many rows rule out most guesses about a column before the whole of it is looked at."""
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    codes: Indices
+    """Each row's position in `values`, or -1 for a gap."""
+    values: "pd.Index[Any]"
+
+    @classmethod
+    def of(cls, column: "pd.Series[Any]", sort: bool = False) -> "Levels":
+        codes, values = pd.factorize(column, sort=sort)
+        return cls(np.asarray(codes, dtype=np.intp), pd.Index(values, name=column.name))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def labels(self) -> "pd.Index[str]":
+        return as_text(self.values)
+
+    @lazy
+    def has_gaps(self) -> bool:
+        return bool(self.codes.min(initial=0) < 0)
+
+    @lazy
+    def sizes(self) -> Indices:
+        return np.bincount(self.codes[self.codes >= 0] if self.has_gaps else self.codes, minlength=len(self))
+
+    @lazy
+    def examples(self) -> Indices:
+        """A row of each level."""
+        rows = np.zeros(len(self) + 1, dtype=np.intp)
+        rows[self.codes] = np.arange(len(self.codes))
+        return rows[:-1]
+
+    def take(self, kept: Flags) -> "Levels":
+        """For some of the rows, without the levels that none of them has."""
+        some = Levels(self.codes[kept], self.values)
+        is_used = some.sizes > 0
+        return Levels(np.append(np.cumsum(is_used) - 1, -1)[some.codes], self.values[is_used])
+
+    def decides(self, column: "pd.Series[Any]") -> bool:
+        """Whether the column has one value within each level."""
+        for rows in (slice(GLANCE), slice(None)):
+            codes, own = self.codes[rows], column.iloc[rows].array
+            theirs = column.array.take(self.examples[codes])
+            if not (np.asarray(own == theirs, dtype=bool) | (own.isna() & theirs.isna()) | (codes < 0)).all():
+                return False
+        return True
+
+
+def as_text(values: "pd.Index[Any]") -> "pd.Index[str]":
+    """As a person would type them: 3, not 3.0."""
+    text = values.astype(str)
+    return text.str.removesuffix(".0") if values.dtype.kind == "f" else text
+
+
+def is_text(column: "pd.Series[Any]") -> bool:
+    return column.dtype.kind not in "fiubM"

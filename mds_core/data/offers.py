@@ -1,0 +1,116 @@
+"""What a dot could stand for in a dataset, and what it stands for at first."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from mds_core.data import surveys
+from mds_core.data.dataset import Dataset
+from mds_core.data.filtering import passing
+from mds_core.data.levels import Levels
+from mds_core.data.limits import MAX_MATRIX_OBJECTS
+from mds_core.data.pooling import can_compare
+from mds_core.data.recoding import default_scores, recoded, usual_scale
+from mds_core.data.shape import Dots, Shape
+from mds_core.data.shaping import Annotations, applicable, prepared, row_columns, shaped
+from mds_core.support.arrays import Flags
+from mds_core.support.wording import listing
+
+FEWEST_OFFERED = 3
+
+
+def as_opened(as_read: Dataset) -> Dataset:
+    """What `read` returns: the rows, with answers in words scored, and a note if they describe other objects."""
+    shape = Shape(scores=tuple(default_scores(as_read).items()))
+    rows = recoded(as_read, shape)
+    if dots := surveys.evident_dots(rows):
+        if dots.column is None:
+            grid = surveys.grid_headers(rows)
+            assert grid is not None and dots.part is not None
+            objects, call = listing(grid.names(dots.part), 3), f"one_per_header({dots.part!r})"
+        else:
+            objects, call = f"each '{dots.column}'", f"one_per({dots.column!r})"
+        advice = f"The rows look like respondents' answers about {objects}. For one dot each, pool them: {call}."
+        as_read = replace(as_read, notes=(*as_read.notes, advice), source=replace(as_read.source, advice=advice))
+    return shaped(as_read, shape)
+
+
+def opening_shape(data: Dataset) -> Shape:
+    """What the dashboard opens a file on, given what `read` returned: the objects, where the rows are answers."""
+    return data.shape.changed(dots=(data.rows_are_dots and surveys.evident_dots(data)) or data.shape.dots)
+
+
+def offers(as_read: Dataset, shape: Shape, annotations: Annotations = ()) -> dict[Dots, str]:
+    """The dots that the data allow, the present ones among them, each in words such as "brand (14)"."""
+    as_read, present = as_read.as_read, shape.dots.objects
+    rows = prepared(as_read, shape, annotations)[0]
+    kept = passing(row_columns(rows, as_read), shape, "rows")
+    if rows.kind != "table":
+        found = {Dots(): ("object", len(rows.labels))}
+        if rows.judgements and can_compare(rows.judgements):
+            found[Dots("respondent")] = "respondent", len(rows.judgements.raters) if kept is None else int(kept.sum())
+    else:
+        found = dict(_of_table(rows, kept, present))
+    return {
+        dots: f"{noun} ({size:,})"
+        for dots, (noun, size) in found.items()
+        if size >= FEWEST_OFFERED or dots in (present, Dots())
+    }
+
+
+def _of_table(rows: Dataset, kept: Flags | None, present: Dots) -> Iterator[tuple[Dots, tuple[str, int]]]:
+    size = len(rows.labels) if kept is None else int(kept.sum())
+    yield Dots(), ("row", size)
+    numeric = rows.frame[rows.numeric_variables].select_dtypes("number")
+    columns = {**dict.fromkeys(surveys.key_columns(rows)), **dict.fromkeys(filter(None, [present.column]))}
+    for name in columns if len(numeric.columns) else ():
+        frame = rows.frame if name in rows.frame.columns else rows.attributes
+        levels = Levels.of(frame[name] if name in frame.columns else rows.labels.to_series())
+        has_repeats = len(levels) <= 0.75 * levels.sizes.sum() and list(numeric.columns) != [name]
+        if has_repeats or name == present.column:
+            noun = f"'{name}'" if name in ("row", "column") else name
+            yield Dots("value", name), (noun, len(levels if kept is None else levels.take(kept)))
+    if grid := surveys.grid_headers(rows):
+        for part in sorted(("first", "last"), key=lambda part: part != grid.likeliest):
+            names = grid.names(part)  # type: ignore[arg-type]
+            yield Dots("header", part=part), (f"of {', '.join(names[:2])}, …", len(names))  # type: ignore[arg-type]
+    if present.per == "column" or (size >= FEWEST_OFFERED and len(numeric.columns) <= MAX_MATRIX_OBJECTS):
+        values = (numeric if kept is None else numeric[kept]).to_numpy()
+        varies = np.fmax.reduce(values, axis=0, initial=-np.inf) > np.fmin.reduce(values, axis=0, initial=np.inf)
+        is_rater = [name in columns and surveys.names_people(name) for name in numeric.columns]
+        yield Dots("column"), ("column", int((varies & ~np.array(is_rater, dtype=bool)).sum()))
+
+
+def off_scale(rows: Dataset) -> list[str]:
+    """The variables, such as age among ratings, that are not on the scale that most of the others share."""
+    numbers = rows.frame[rows.numeric_variables].select_dtypes("number")
+    if len(numbers.columns) < 4:
+        return []
+    low, high = usual_scale(numbers)
+    lows, highs = numbers.min(), numbers.max()
+    is_on = (lows >= low - 1) & (highs <= high + 1) & (3 * (highs - lows) > high - low)
+    return list(numbers.columns[~is_on]) if (highs == high).mean() >= 0.5 else []
+
+
+class Alternatives(Mapping[str, Dataset]):
+    """The datasets with the other dots on offer, each made when it is asked for."""
+
+    def __init__(self, data: Dataset) -> None:
+        self._data = data
+        offered = offers(data, data.shape, data.annotations)
+        self._dots = {f"each {words}": dots for dots, words in offered.items() if dots != data.shape.dots.objects}
+
+    def __getitem__(self, words: str) -> Dataset:
+        data = self._data
+        shape = data.shape.with_dots(self._dots[words], data.rows_are_dots)
+        return shaped(data, *applicable(data, shape, data.annotations)[:2])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._dots)
+
+    def __len__(self) -> int:
+        return len(self._dots)
+
+    def __repr__(self) -> str:
+        return f"<Alternatives: {listing(self._dots, 20) or 'none'}>"

@@ -1,0 +1,201 @@
+"""A table's rows as other objects: one for each value of a column, each name in a grid's headers, or each column."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mds_core.data import surveys
+from mds_core.data.dataset import Dataset
+from mds_core.data.judgements import Judgements
+from mds_core.data.levels import Levels
+from mds_core.data.limits import MAX_CELLS, MAX_MATRIX_OBJECTS
+from mds_core.data.pools import FEWEST_FOR_CORRELATION, Answers, Grid, Ratings, by_group
+from mds_core.data.shape import Dots, How, Misfit, Role, Shape, no_column
+from mds_core.data.shaping_facts import ColumnsCorrelated, GridPooled, RespondentsCompared, RowsPooled
+from mds_core.errors import InputError
+from mds_core.support.arrays import Flags
+from mds_core.support.wording import count, listing
+
+
+def one_per_value(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
+    """The raters and the variables are settled on all the rows, so that a filter cannot change them."""
+    dots, how = shape.dots, _how(rows, shape.dots)
+    objects = Levels.of(_key(rows, str(dots.column), dots, Dots()), sort=True)
+    raters = _given_raters(rows, dots) if dots.rater is not None else surveys.rater_for(rows, objects)
+    if how == "sum" and dots.rater is None and raters and not surveys.names_people(raters.values.name):
+        raters = None
+    keys = {dots.column, raters and raters.values.name}
+    variables = [name for name in _numbers(rows) if name not in keys]
+    if not variables:
+        raise _misfit(f"There are no numbers to pool for each '{dots.column}'. Score the answers, or add a variable.")
+    set_aside = _not_about_objects(rows, variables, raters, objects, dict(shape.roles)) if raters else {}
+    variables = [name for name in variables if name not in set_aside]
+    others = rows.attributes.drop(columns=variables)
+    own = [name for name in others.columns if name not in keys and objects.decides(others[name])]
+    values, notes = rows.frame[variables], []
+    if objects.has_gaps:
+        notes.append(f"{count(int((objects.codes < 0).sum()), 'row')} left out for having no '{dots.column}'.")
+        kept = (objects.codes >= 0) if kept is None else kept & (objects.codes >= 0)
+    if kept is not None:
+        objects, raters, values, others = objects.take(kept), raters and raters.take(kept), values[kept], others[kept]
+    raters = raters and _with_strangers(raters)
+    pool = _ratings(values, others, objects, raters, how)
+    frame = pd.DataFrame(pool.pooled(), index=objects.labels, columns=variables)
+    frame = pd.concat([frame, others[own].iloc[objects.examples].set_axis(frame.index)], axis=1)
+    fact = RowsPooled(len(values), len(raters or ()), how)
+    return _pooled(rows, frame, fact, notes, roles=dict.fromkeys(own, "annotation"), pool=pool, set_aside=set_aside)
+
+
+def _ratings(values: pd.DataFrame, about: pd.DataFrame, objects: Levels, raters: Levels | None, how: How) -> Ratings:
+    columns = tuple(column.to_numpy() for _, column in values.items())
+    entry_object, entry_rater = objects.codes, raters.codes if raters else None
+    if raters:
+        cells, sizes = surveys.cells_of(raters, objects)
+        if sizes.max() > 1:
+            filled = np.flatnonzero(sizes)
+            examples = Levels(cells, pd.RangeIndex(len(sizes))).examples[filled]
+            columns = tuple(means[filled] for means in by_group(columns, cells, len(sizes), "mean"))
+            entry_object, entry_rater = objects.codes[examples], raters.codes[examples]
+    return Ratings(about, raters, columns, entry_object, entry_rater, how, np.arange(len(objects)))
+
+
+def _not_about_objects(
+    rows: Dataset, variables: list[str], raters: Levels, objects: Levels, chosen: Mapping[str, Role]
+) -> dict[str, str]:
+    """Columns whose means would differ between the objects by accident alone. The user's own choice stands."""
+    reasons = {}
+    has_repeats = len(raters.codes) >= 1.5 * len(raters)
+    for name in variables:
+        if name in chosen:
+            continue
+        if has_repeats and raters.decides(rows.frame[name]) and not objects.decides(rows.frame[name]):
+            reasons[name] = "describes the respondents"
+        elif surveys.is_part_of_design(rows.frame[name], raters, objects):
+            reasons[name] = "looks like a session or a serving order"
+    return reasons if len(reasons) < len(variables) else {}
+
+
+def one_per_header(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
+    headers, part, how = surveys.grid_headers(rows), shape.dots.part or "last", _how(rows, shape.dots)
+    if headers is None:
+        raise _misfit("The headers are no grid. Each must join an attribute and an object, as 'fresh_Zest' does.")
+    objects, attributes = headers.names(part), headers.names("first" if part == "last" else "last")
+    place = {pair if part == "first" else pair[::-1]: at for at, pair in enumerate(headers.parts.values())}
+    columns = np.array([[place.get((name, attribute), -1) for attribute in attributes] for name in objects])
+    about, raters, values = _by_respondent(rows, kept, list(headers.parts), shape.dots)
+    pool = Grid(about, raters, values, columns, how)
+    frame = pd.DataFrame(pool.pooled(), index=pd.Index(objects, dtype=str), columns=attributes)
+    set_aside = {name: "is not in the grid" for name in _numbers(rows) if name not in headers.parts}
+    return _pooled(rows, frame, GridPooled(len(raters), how), [], pool=pool, set_aside=set_aside)
+
+
+def one_per_column(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
+    dots = shape.dots
+    if dots.rater is None:
+        people = [name for name in surveys.key_columns(rows) if surveys.names_people(name)]
+        repeated = (name for name in people if rows.attributes[name].dropna().duplicated().any())
+        dots = dots.changed(rater=next(repeated, ""))
+    names = [name for name in _numbers(rows) if name != dots.rater]
+    if not 2 <= len(names) <= MAX_MATRIX_OBJECTS:
+        wanted = f"from 2 to {MAX_MATRIX_OBJECTS:,} variables that hold numbers"
+        raise _misfit(f"One dot for each column needs {wanted}, and there are {len(names):,}.")
+    about, raters, values = _by_respondent(rows, kept, names, dots)
+    if len(values) < FEWEST_FOR_CORRELATION:
+        raise InputError(f"Correlations need at least {FEWEST_FOR_CORRELATION} rows, and there would be {len(values)}.")
+    varies = np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0)
+    if varies.sum() < 2:
+        raise InputError("Correlations need at least two columns whose values differ between the rows.")
+    labels = pd.Index(names, dtype=str)
+    set_aside = dict.fromkeys(labels[~varies], "has one value, and so no correlation")
+    pool = Answers(about, raters, values if varies.all() else values[:, varies])
+    frame = pd.DataFrame(pool.pooled(), index=labels[varies], columns=labels[varies], copy=False)
+    fact = ColumnsCorrelated(len(values), bool(np.isnan(pool.values).any()))
+    return _pooled(rows, frame, fact, [], kind="similarity", content="measurements", pool=pool, set_aside=set_aside)
+
+
+def one_per_respondent(matrix: Dataset, judgements: Judgements) -> Dataset:
+    """A table of the respondents behind a matrix, with a variable for each pair: for a sort, whether it was parted."""
+    size, raters, entries = len(matrix.labels), judgements.raters, judgements.values
+    first, second = np.triu_indices(size, 1)
+    if not can_compare(judgements):
+        raise _misfit(f"{count(len(raters), 'respondent')} by {len(first):,} pairs is over {MAX_CELLS:,} cells.")
+    if judgements.is_sort:
+        piles = np.full((len(raters), size), np.nan)
+        piles[entries["rater"].to_numpy(int), entries["object"].to_numpy(int)] = entries["pile"]
+        values = np.sign(np.abs(piles[:, first] - piles[:, second]))
+    else:
+        low, high = entries["first"].to_numpy(int), entries["second"].to_numpy(int)
+        values = np.full((len(raters), len(first)), np.nan)
+        values[entries["rater"].to_numpy(int), low * (2 * size - low - 1) // 2 + high - low - 1] = entries["value"]
+    labels = matrix.labels.astype(str)
+    frame = pd.DataFrame(values, index=raters.index, columns=labels[first] + " vs " + labels[second], copy=False)
+    table = replace(matrix, facts=tuple(fact for fact in matrix.facts if type(fact) is not type(judgements.fact)))
+    joined = raters if len(raters.columns) else None
+    return replace(_pooled(table, frame, RespondentsCompared(len(first)), []), joined=joined)
+
+
+def can_compare(judgements: Judgements) -> bool:
+    size = len(judgements.diagonal)
+    return len(judgements.raters) * size * (size - 1) // 2 <= MAX_CELLS
+
+
+def _by_respondent(rows: Dataset, kept: Flags | None, names: list[str], dots: Dots) -> tuple[pd.DataFrame, Levels, Any]:
+    """The other columns, whose each row is, and the values. Without a column for it, each row is a respondent."""
+    about, values, raters = rows.attributes.drop(columns=names), rows.frame[names], _given_raters(rows, dots)
+    if kept is not None:
+        about, values, raters = about[kept], values[kept], raters and raters.take(kept)
+    raters = _with_strangers(raters) if raters else Levels(np.arange(len(about)), about.index)
+    if len(raters) == len(about):
+        raters = Levels(np.arange(len(about)), raters.values[raters.codes])
+    return about, raters, values.to_numpy(dtype=float)
+
+
+def _with_strangers(raters: Levels) -> Levels:
+    """A row that names nobody is a respondent of its own."""
+    if not raters.has_gaps:
+        return raters
+    codes, unnamed = raters.codes.copy(), np.flatnonzero(raters.codes < 0)
+    codes[unnamed] = len(raters) + np.arange(len(unnamed))
+    names = pd.Index([f"(unnamed {number + 1})" for number in range(len(unnamed))], dtype=str)
+    return Levels(codes, raters.labels.append(names).rename(raters.values.name))
+
+
+def _given_raters(rows: Dataset, dots: Dots) -> Levels | None:
+    return Levels.of(_key(rows, dots.rater, dots, dots.changed(rater=None))) if dots.rater else None
+
+
+def _key(rows: Dataset, name: str, dots: Dots, without: Dots) -> "pd.Series[Any]":
+    for frame in (rows.frame, rows.attributes):
+        if name in frame.columns:
+            return frame[name]
+    if name == rows.labels.name:
+        return rows.labels.to_series()
+    phrase = f"one dot for each '{name}'" if name == dots.column else f"'{name}' as the raters"
+    raise Misfit(no_column([name], rows.attributes.columns), phrase, dots=without)
+
+
+def _numbers(rows: Dataset) -> list[str]:
+    """Dates have no use as means or correlations."""
+    kinds = dict(zip(rows.frame.columns, (dtype.kind for dtype in rows.frame.dtypes), strict=True))
+    return [name for name in rows.variables if kinds[name] == "f"]
+
+
+def _how(rows: Dataset, dots: Dots) -> How:
+    return dots.how or ("sum" if rows.content in ("counts", "reads") else "mean")
+
+
+def _misfit(message: str) -> Misfit:
+    return Misfit(message, "what a dot stands for", dots=Dots())
+
+
+def _pooled(rows: Dataset, frame: pd.DataFrame, fact: Any, notes: list[str], **fields: Any) -> Dataset:
+    reasons: Mapping[str, str] = fields.get("set_aside", {})
+    for reason in dict.fromkeys(reasons.values()):
+        names = [name for name in reasons if reasons[name] == reason]
+        notes.append(f"Left out, as {'it' if len(names) == 1 else 'each'} {reason}: {listing(names)}.")
+    earlier = [note for note in rows.notes if note != rows.source.advice]
+    fields = {"kind": "table", "content": rows.content, **fields}
+    return Dataset(frame=frame, notes=(*earlier, *notes), facts=(*rows.facts, fact), source=rows.source, **fields)

@@ -1,0 +1,204 @@
+"""Telling from a table's structure that it holds respondents' answers about objects."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mds_core.data.dataset import Dataset
+from mds_core.data.levels import GLANCE, Levels, is_text
+from mds_core.data.shape import Dots, Part
+from mds_core.support.arrays import Indices
+
+MOST_KEYS = 12
+"""The columns that are tried as naming objects or raters."""
+MOST_OBJECTS = 200
+"""That a survey plainly asks about."""
+_PERSON = re.compile(
+    r"respond|\bresp\b|\brater|panell?ist|judge|\bjuge|assessor|subj|participant|consumer|taster|\bperson\b|\buser\b"
+)
+_SEPARATORS = ("_", " - ", ": ", ".", " [", " (", "|", "-", " ")
+
+
+def names_people(column: object) -> bool:
+    """A header is weak evidence: it only settles what the structure leaves open."""
+    return bool(_PERSON.search(re.sub(r"[_.]|(?<=[a-z])(?=[A-Z])", " ", str(column)).lower()))
+
+
+def key_columns(rows: Dataset) -> list[str]:
+    """Those that may name something: text, annotations, and whole numbers that a header or their order sets apart."""
+    frame = rows.attributes
+    measured = set(rows.numeric_variables)
+    keys = [name for name in frame.columns if name not in measured]
+    keys += [name for name in frame.columns[:MOST_KEYS] if name in measured and _is_numbering(frame[name])]
+    return sorted(keys, key=lambda name: not names_people(name))[:MOST_KEYS]
+
+
+def _is_numbering(column: "pd.Series[Any]") -> bool:
+    """Whole numbers that name people, or that go up in equal runs or in rounds: 1 1 2 2 3 3, or 1 2 3 1 2 3."""
+    head = column.to_numpy()[:GLANCE]
+    if head.dtype.kind != "f" or len(head) < 6 or (head != np.round(head)).any():
+        return False
+    steps = np.diff(head)
+    in_runs = (steps >= 0).all() and (steps == 0).mean() >= 0.5
+    period = int(np.argmax(head[1:] == head[0])) + 1
+    in_rounds = period > 2 and (steps[: period - 1] > 0).all() and (head[period:] == head[:-period]).all()
+    return names_people(column.name) or bool(in_runs or in_rounds)
+
+
+def cells_of(raters: Levels, objects: Levels) -> tuple[Indices, Indices]:
+    """Each row's combination of rater and object, as a code, and how many rows have each code (some have none)."""
+    cells = raters.codes * len(objects) + objects.codes
+    if len(raters) * len(objects) > 4 * len(cells):
+        cells = np.asarray(pd.factorize(cells)[0], dtype=np.intp)
+    return cells, np.bincount(cells)
+
+
+def _are_crossed(raters: Levels, objects: Levels) -> bool:
+    """Whether each rater has rows for several objects: equally many for each, unless the header says who they are."""
+    if raters.has_gaps or objects.has_gaps:
+        known = (raters.codes >= 0) & (objects.codes >= 0)
+        raters, objects = raters.take(known), objects.take(known)
+    if len(raters) < 2 or len(objects) < 2:
+        return False
+    cells_by_size = np.bincount(cells_of(raters, objects)[1])[1:]
+    if cells_by_size.sum() < 1.5 * max(len(raters), len(objects)):
+        return False
+    is_regular = cells_by_size[:4].max() >= 0.9 * cells_by_size.sum()
+    return names_people(raters.values.name) or bool(is_regular and len(raters) >= 3)
+
+
+def rater_for(rows: Dataset, objects: Levels) -> Levels | None:
+    """The column that evidently says who described these objects."""
+    if names_people(objects.values.name):
+        return None
+    crossed = []
+    for name in key_columns(rows):
+        column = rows.attributes[name]
+        if name == objects.values.name or _is_time(column):
+            continue
+        raters = Levels.of(column)
+        if names_people(name) and len(raters) < len(column):
+            return raters
+        if _are_crossed(raters, objects) and (len(raters) > len(objects) or _are_ratings(rows, [name])):
+            crossed.append(raters)
+    return max(crossed, key=len, default=None)
+
+
+def _is_time(column: "pd.Series[Any]") -> bool:
+    head = column.iloc[:GLANCE]
+    is_year = head.dtype.kind == "f" and bool(head.between(1800, 2100).all()) and not names_people(column.name)
+    return is_year or head.dtype.kind == "M"
+
+
+def _are_ratings(rows: Dataset, but: Sequence[str] = ()) -> bool:
+    """Whether most variables are whole numbers on a short scale."""
+    names = [name for name in rows.numeric_variables[:100] if name not in but]
+    values = rows.frame.iloc[:GLANCE][names].select_dtypes("number").to_numpy()
+    on_scale = (np.isnan(values) | ((values == np.round(values)) & (np.abs(values) <= 10))).all(axis=0)
+    return rows.content == "measurements" and on_scale.sum() >= max(2, 0.7 * len(on_scale))
+
+
+def is_part_of_design(column: "pd.Series[Any]", raters: Levels, objects: Levels) -> bool:
+    """Whether a column is a session or a serving order: every value equally often, and balanced over the objects."""
+    values = column.to_numpy()
+    if len(raters) < 5 or values.dtype.kind != "f" or not float(2 * values.mean()).is_integer():
+        return False
+    sizes = Levels.of(column).sizes
+    if len(sizes) < 2 or sizes.min() < max(sizes.max(), len(raters)) or objects.has_gaps:
+        return False
+    between = (np.bincount(objects.codes, values - values.mean()) ** 2 / objects.sizes).sum()
+    return bool(between <= (len(objects) - 1) * values.var())
+
+
+@dataclass(frozen=True)
+class Headers:
+    """Headers that each join an object's name and an attribute's, such as `fresh_Zest`."""
+
+    parts: dict[str, tuple[str, str]]
+
+    def names(self, part: Part) -> list[str]:
+        return list(dict.fromkeys(pair[part == "last"] for pair in self.parts.values()))
+
+    @property
+    def likeliest(self) -> Part:
+        """The objects are the proper names, or else the more numerous."""
+        first, last = ((all(n[0].isupper() for n in names), len(names)) for names in map(self.names, ("first", "last")))
+        return "first" if first > last else "last"
+
+
+def grid_headers(rows: Dataset) -> Headers | None:
+    """The largest grid among the numeric variables, if it has at least half of them."""
+    names, best = rows.numeric_variables, dict[str, tuple[str, str]]()
+    for split in _splits(names) if 6 <= len(names) <= 20_000 else ():
+        firsts, lasts = (Counter(pair[side] for pair in split.values()) for side in (0, 1))
+        parts = {name: pair for name, pair in split.items() if firsts[pair[0]] > 1 and lasts[pair[1]] > 1}
+        grid = Headers(parts)
+        is_full = len(set(parts.values())) == len(parts) >= 0.75 * len(grid.names("first")) * len(grid.names("last"))
+        if is_full and len(parts) > len(best):
+            best = parts
+    return Headers(best) if len(best) >= max(6, len(names) / 2) else None
+
+
+def _splits(names: list[str]) -> Iterator[dict[str, tuple[str, str]]]:
+    for separator in _SEPARATORS:
+        joined = [name for name in names if separator in name]
+        closing = {" [": "]", " (": ")"}.get(separator, "")
+        for cut in (str.rpartition, str.partition) if 2 * len(joined) >= len(names) else ():
+            pieces = {name: cut(name.removesuffix(closing), separator) for name in joined}
+            pairs = {name: (first.strip(), last.strip()) for name, (first, _, last) in pieces.items()}
+            yield {name: pair for name, pair in pairs.items() if all(pair)}
+
+
+def evident_dots(rows: Dataset) -> Dots | None:
+    """The objects that the rows are plainly answers about."""
+    if rows.kind != "table" or rows.content == "vectors" or not rows.numeric_variables:
+        return None
+    keys = [name for name in key_columns(rows) if not _is_time(rows.attributes[name])]
+    are_ratings = _are_ratings(rows, keys)
+    if not are_ratings and not any(map(names_people, keys)):
+        return None
+    levels = [Levels.of(rows.attributes[name]) for name in keys]
+    # Names make likelier objects than numbers do, and a survey has fewer objects than respondents.
+    things = [each for each in levels if 3 <= len(each) <= MOST_OBJECTS and not names_people(each.values.name)]
+    things.sort(key=lambda each: (not is_text(each.values.to_series()), len(each)))
+    for objects in things:
+        for raters in levels:
+            is_named = names_people(raters.values.name)
+            is_panel = is_named or (are_ratings and len(raters) >= max(8, len(objects)))
+            if raters is not objects and is_panel and _each_has_most(raters, objects, are_ratings):
+                return Dots("value", str(objects.values.name))
+    if not are_ratings:
+        return None
+    if (grid := grid_headers(rows)) and len(grid.names(grid.likeliest)) >= 3 and _are_words(grid):
+        return Dots("header", part=grid.likeliest)
+    # With no column for the respondent, each object has exactly as many rows as there were respondents.
+    for objects in things if len(levels) == 1 else ():
+        if len(objects) >= 4 and objects.sizes.min() == objects.sizes.max() >= 4 and _are_numbered(rows, objects):
+            return Dots("value", str(objects.values.name))
+    return None
+
+
+def _each_has_most(raters: Levels, objects: Levels, are_ratings: bool) -> bool:
+    """Measurements of subjects at several visits have the same structure, so they need named objects and no gaps."""
+    if not _are_crossed(raters, objects) or raters.has_gaps or objects.has_gaps:
+        return False
+    sizes = cells_of(raters, objects)[1]
+    is_regular = np.bincount(sizes)[1:5].max() >= 0.8 * np.count_nonzero(sizes)
+    is_complete = np.count_nonzero(sizes) >= 0.9 * len(raters) * len(objects)
+    return bool(is_regular and (are_ratings or (is_complete and "subj" not in str(raters.values.name).lower())))
+
+
+def _are_words(grid: Headers) -> bool:
+    """`Q1_2` and `item_3` number the questions of one battery."""
+    return not any(re.fullmatch(r"\D{0,4}\d+\w?", name) for pair in grid.parts.values() for name in pair)
+
+
+def _are_numbered(rows: Dataset, objects: Levels) -> bool:
+    """Rows with names of their own are objects, and the column holds their groups."""
+    first = str(rows.labels[0])
+    return first.isdigit() or str(objects.labels[objects.codes[0]]) in first
