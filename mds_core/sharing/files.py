@@ -21,6 +21,7 @@ from mds_core.sharing.arrays import ArrayReader, ArrayWriter
 from mds_core.sharing.opening import opened
 from mds_core.sharing.saving import saved_form
 from mds_core.sharing.schema import VERSION, Saved
+from mds_core.sharing.writing import write_whole
 from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
@@ -66,17 +67,6 @@ def load_project(source: str | os.PathLike[str] | IO[bytes]) -> Project:
         if sum(map(len, chunks)) > most:
             raise InputError(f"The file is too large to be a project: the limit is {most / 2**20:,.0f} MB.")
     return unpack(b"".join(chunks))
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """A failed write leaves an older file of that name as it was."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from error
 
 
 def pack(project: Project) -> bytes:
