@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _analyze(_analyze_parser().parse_args(arguments[1:]))
         else:
             given = _launch_parser().parse_args(arguments)
-            launch(given.file, given.host, given.port, opens_browser=not given.no_browser)
+            launch(given.file, given.host, given.port, not given.no_browser, given.allow_host)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again when it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -49,6 +49,7 @@ def _launch_parser() -> argparse.ArgumentParser:
     parser.add_argument("file", nargs="?", type=Path, help="a spreadsheet or .mds project to open")
     parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
     parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this computer only")
+    parser.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="the name behind a proxy")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     return parser
 

@@ -1,6 +1,7 @@
 """Links. All that one says stands in its #fragment, which browsers keep from servers, proxies and their logs."""
 
 import base64
+import ipaddress
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -12,8 +13,14 @@ Purpose = Literal["map", "stored", "delete"]
 CUT_OFF = "This link is incomplete or damaged. Mail and chat programs sometimes cut long links: ask for it again."
 
 
+class Outage(InputError):
+    """The link store failed. Whatever was asked of it has not happened, and can be tried again."""
+
+
 @dataclass(frozen=True)
 class Link:
+    """What an address says after its #."""
+
     purpose: Purpose
     """"map" carries a project, "stored" the token of one, and "delete" the secret that withdraws one."""
     value: str
@@ -37,6 +44,14 @@ def self_contained(content: bytes, base: str) -> str | None:
     """The link that carries a packed project itself, if it is short enough to survive mail and chat."""
     url = Link.carrying(content[:MAX_LINK_LENGTH]).url(base)
     return url if len(url) <= MAX_LINK_LENGTH else None
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a host's name or address can only mean this computer."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower().rpartition(".")[2] == "localhost"
 
 
 def parse(url: str) -> Link | None:
