@@ -19,6 +19,8 @@ OUTLINES = ("none", "hull", "ellipse")
 MAX_CLUSTERS = 10
 MAX_NEIGHBOURS = 20
 LONGEST_TITLE, LONGEST_SOURCE, LONGEST_AXIS_NAME = 120, 240, 60
+PICTURE_SIZES = ("slide", "square", "85mm", "170mm")
+PICTURE_BACKGROUNDS = ("white", "dark", "transparent")
 TEXT_SIZES = {"small": 10.5, "medium": 12, "large": 14, "larger": 16}
 """In pixels."""
 
@@ -136,6 +138,9 @@ class View(Choices):
     text_size: str = choice("medium", TEXT_SIZES)
     grid: bool = True
     ticks: bool = True
+    picture_size: str = choice("slide", PICTURE_SIZES)
+    background: str = choice("white", PICTURE_BACKGROUNDS)
+    """Of a picture. The screen keeps its theme."""
 
     def changed(self, **changes: Any) -> Self:
         """A copy with other values for some fields. Hidden groups return when the map is coloured by something else."""

@@ -27,7 +27,8 @@ def scree_spec(result: Analysis, cached: Cached = compute) -> Spec:
     if len(values) > MOST_BARS:
         last = ranks[-LAST_BARS:][values[-LAST_BARS:] < 0]
         ranks = np.append(ranks[: MOST_BARS - len(last)], last)
-        note = f"{len(ranks)} of {len(values):,}: the largest{' and the most negative' * bool(len(last))}."
+        which = "the largest and the most negative" if len(last) else "the largest"
+        note = f"{len(ranks)} of {len(values):,}: {which}."
     if spectrum.is_estimate:
         note = "The leading eigenvalues only."
     kinds = np.where(values[ranks] < 0, 2, ranks >= (len(result.axes) if result.eigenvalues is not None else 0))
@@ -53,7 +54,7 @@ def scree_spec(result: Analysis, cached: Cached = compute) -> Spec:
             barmode="overlay",
             legend={**_LEGEND, "y": 0.98, "yanchor": "top"},
             showlegend=True,
-            annotations=[caption(note)] * bool(note),
+            annotations=caption(note),
             **axes,
         ),
     }
@@ -93,7 +94,7 @@ def _shepard_spec(result: Analysis, progress: Progress = silent) -> Spec:
     """The figure is far smaller than the pairs behind it, so it is the figure that a caller keeps."""
     progress(0, "Pairing the distances")
     pairs = shepard(result)
-    notes = [f"From a sample of {pairs.objects:,} objects."] * pairs.is_sampled
+    notes = [f"From a sample of {pairs.objects:,} objects."] if pairs.is_sampled else []
     if len(pairs.given) > MOST_PAIRS_DRAWN:
         counts, across, up = np.histogram2d(pairs.given, pairs.drawn, bins=100)
         scale = [[0, "#9ECAE1"], [0.05, "#4292C6"], [1, "#08306B"]]
@@ -136,7 +137,5 @@ def _shepard_spec(result: Analysis, progress: Progress = silent) -> Spec:
     legend = {"x": 0.02, "y": 0.98, "bgcolor": "rgba(0,0,0,0)"}
     return {
         "data": [cloud, curve],
-        "layout": layout(
-            HEIGHT, legend=legend, showlegend=True, annotations=[caption(" ".join(notes))] * bool(notes), **axes
-        ),
+        "layout": layout(HEIGHT, legend=legend, showlegend=True, annotations=caption(" ".join(notes)), **axes),
     }

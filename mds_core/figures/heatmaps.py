@@ -1,16 +1,23 @@
 """Heatmaps of B, D and the residuals."""
 
+from math import ceil
+
 import numpy as np
 
 from mds_core.analysis import Analysis
 from mds_core.figures.style import DIVERGING, GREY, Cached, Canvas, Spec, caption, compute, layout
-from mds_core.figures.text import plain
+from mds_core.figures.text import plain, told_apart
 from mds_core.insight.blocks import Blocks, averaged, matrix_blocks
 from mds_core.insight.fit import residuals
 from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
-MOST_WRITTEN, MOST_NAMED = 15, 30
+MOST_WRITTEN = 15
+# Up to this many rows, the figure grows until each has its name, and values are sent in full precision.
+MOST_IN_FULL = 60
+LONGEST_NAME = 18
+# In pixels: a row that can be named, and what the caption and the columns' names take.
+ROW, AROUND = 13, 160
 DISTANCES = [[0, "#F7FBFF"], [0.5, "#6BAED6"], [1, "#08306B"]]
 
 
@@ -36,7 +43,7 @@ def _heatmap(blocks: Blocks, title: str, canvas: Canvas, is_signed: bool) -> Spe
     largest = float(np.fmax.reduce(np.abs(values), axis=None)) or 1.0
     trace: Spec = {
         "type": "heatmap",
-        "z": values if size <= MOST_NAMED else values.astype(np.float32),
+        "z": values if size <= MOST_IN_FULL else values.astype(np.float32),
         "colorscale": DIVERGING if is_signed else DISTANCES,
         "zmin": -largest if is_signed else 0,
         "zmax": largest,
@@ -52,17 +59,23 @@ def _heatmap(blocks: Blocks, title: str, canvas: Canvas, is_signed: bool) -> Spe
     for name in (plain(name, 70) for name in blocks.names):
         seen[name] = seen.get(name, -1) + 1
         names.append(name + "\u200b" * seen[name])
-    step = -(-size // min(MOST_NAMED, canvas.width // 22))
-    ticks = {
-        "tickvals": names[::step],
-        "ticktext": [plain(name.partition(" … ")[0], 18) for name in blocks.names[::step]],
-    }
-    side = {"type": "category", "automargin": True, "showgrid": False, "constrain": "domain", **ticks}
-    axes = {
-        "xaxis": side,
-        "yaxis": {**side, "autorange": "reversed"} | ({} if "text" in trace else {"scaleanchor": "x"}),
-    }
+    short = [plain(name) for name in told_apart([name.partition(" … ")[0] for name in blocks.names], LONGEST_NAME)]
     height = min(canvas.height, 130 + 56 * size)
+    if size <= MOST_IN_FULL:
+        height = max(height, AROUND + ROW * size)
+    is_square = "text" not in trace and canvas.width >= height + 90
+
+    def ticks(pixels: float) -> Spec:
+        step = ceil(size / max(pixels // ROW, 1))
+        return {"tickvals": names[::step], "ticktext": short[::step], "tickfont": {"size": 11}}
+
+    across = height - AROUND if is_square else canvas.width - AROUND - 60
+    side = {"type": "category", "automargin": True, "showgrid": False, "constrain": "domain"}
+    axes = {
+        "xaxis": {**side, **ticks(across)},
+        "yaxis": {**side, **ticks(height - AROUND), "autorange": "reversed"}
+        | ({"scaleanchor": "x"} if is_square else {}),
+    }
     # The margins keep the colour bar beside the cells, and the caption clear of them.
     spare = max(canvas.width - (140 + 76 * size if "text" in trace else height + 20) - 70, 0) // 2
     margin = {"l": 60 + spare, "r": 70 + spare, "t": 34, "b": 50}
@@ -70,9 +83,7 @@ def _heatmap(blocks: Blocks, title: str, canvas: Canvas, is_signed: bool) -> Spe
     behind = {"plot_bgcolor": GREY} if np.isnan(values).any() else {}
     return {
         "data": [{**trace, "x": names, "y": names}],
-        "layout": layout(
-            height, margin=margin, annotations=[caption(blocks.note)] * bool(blocks.note), **axes, **behind
-        ),
+        "layout": layout(height, margin=margin, annotations=caption(blocks.note), **axes, **behind),
     }
 
 

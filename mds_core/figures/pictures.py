@@ -1,12 +1,12 @@
 """Maps laid out for a slide or a journal's column, whatever the size of the window."""
 
+import struct
+import zlib
 from dataclasses import dataclass
 
-from mds_core.errors import InputError
 from mds_core.figures.scatter import scene_spec
 from mds_core.figures.scene import Scene
 from mds_core.figures.style import INK, VEIL, Canvas, Spec
-from mds_core.support.wording import listing
 
 MILLIMETRES_AN_INCH = 25.4
 
@@ -28,6 +28,17 @@ class Size:
     def scale(self) -> float:
         """The pixels of a PNG for each of the canvas."""
         return round(self.millimetres / MILLIMETRES_AN_INCH * self.dots_per_inch) / self.canvas.width
+
+    @property
+    def png_resolution(self) -> bytes:
+        """The chunk that makes a document place a PNG at its intended width."""
+        dots_a_metre = round(self.dots_per_inch / MILLIMETRES_AN_INCH * 1000)
+        body = b"pHYs" + struct.pack(">IIB", dots_a_metre, dots_a_metre, 1)
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    def svg_sides(self, height: int) -> str:
+        """The attributes that do the same for an SVG of this many pixels from top to bottom."""
+        return f'width="{self.millimetres:g}mm" height="{self.millimetres * height / self.canvas.width:g}mm"'
 
 
 @dataclass(frozen=True)
@@ -52,12 +63,9 @@ BACKGROUNDS = {
 }
 
 
-def picture_spec(scene: Scene, size: str = "slide", background: str = "white") -> Spec:
-    """As vectors throughout in 2D, and with no trace of the groups that are hidden."""
-    for name, value, options in (("size", size, SIZES), ("background", background, BACKGROUNDS)):
-        if value not in options:
-            raise InputError(f"{name} cannot be {value!r}. It must be one of {listing(options)}.")
-    canvas, colors = SIZES[size].canvas, BACKGROUNDS[background]
+def picture_spec(scene: Scene) -> Spec:
+    """At the view's size and on its background. It is all vectors in 2D, and has no trace of the hidden groups."""
+    canvas, colors = SIZES[scene.view.picture_size].canvas, BACKGROUNDS[scene.view.background]
     spec = scene_spec(scene, canvas)
     layout = spec["layout"] | {"width": canvas.width, "paper_bgcolor": colors.paper}
     layout["font"]["color"] = colors.ink

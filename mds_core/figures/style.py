@@ -87,10 +87,10 @@ def layout(height: int, **more: Any) -> Spec:
     }
 
 
-def caption(text: str) -> Spec:
-    """A line above the plot. It is part of the figure, so that an exported picture says it too."""
+def caption(text: str) -> list[Spec]:
+    """The annotations for a line above the plot, if it has text. An exported picture then says it too."""
     place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
-    return {"text": text, "showarrow": False, "yshift": 5, "font": {"size": 11, "color": GREY}, **place}
+    return [{"text": text, "showarrow": False, "yshift": 5, "font": {"color": MUTED}, **place}] if text else []
 
 
 def to_json(spec: Spec) -> str:

@@ -52,9 +52,6 @@ def _beside(figures: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
 def _one(project: Project) -> None:
     result, view = project.analysis, project.view
     label = view.selection[0]
-    own = _rows(result, view.selection)
-    if own.shape[1]:
-        preview(own)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view_control(st.slider, "True neighbours", "neighbours", min_value=0, max_value=MAX_NEIGHBOURS, width=260)
         object_picker(
@@ -65,6 +62,9 @@ def _one(project: Project) -> None:
             lambda other: select([label, other] if other else [label]),
             width=220,
         )
+    # A table's toolbar floats over the row above it, so no table comes straight under the heading's buttons.
+    if (own := _rows(result, view.selection)).shape[1]:
+        preview(own)
     if not view.neighbours:
         return
     found = results.cached(neighbours_on_screen, result, label, view.neighbours, view.geometry)
@@ -84,10 +84,11 @@ def _one(project: Project) -> None:
 def _two(project: Project) -> None:
     result, (first, second) = project.analysis, project.view.selection
     rows = positions(result.labels, [first, second])
-    given, drawn = result.space.between(rows[:1], rows[1:])[0, 0], np.linalg.norm(np.subtract(*result.points[rows]))
+    dissimilarity = result.space.between(rows[:1], rows[1:])[0, 0]
+    distance = np.linalg.norm(np.subtract(*result.points[rows]))
     st.markdown(
-        f"Their distance is **{'unknown' if np.isnan(given) else rounded(given)}** in the "
-        f"data and **{rounded(float(drawn))}** on the map."
+        f"Their distance is **{'unknown' if np.isnan(dissimilarity) else rounded(dissimilarity)}** in the "
+        f"data and **{rounded(float(distance))}** on the map."
     )
     if result.space.table is None:
         return
@@ -105,6 +106,7 @@ def _many(project: Project) -> None:
             "difference": st.column_config.NumberColumn("difference, in standard deviations", format="%+.2f")
         }
         st.dataframe(results.cached(contrast, result, view.selection).head(6), column_config=columns)
+    st.markdown("**Their places and values**")
     table = _beside(oriented(result, view, positions(result.labels, view.selection)), rows)
     preview(table)
     download_table("Download the selection", "selection.csv", result, lambda: table)

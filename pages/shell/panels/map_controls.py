@@ -15,6 +15,7 @@ from mds_core.insight.vectors import numeric_columns
 from mds_core.project import Project
 from mds_core.view import MAX_CLUSTERS, View
 from pages.shell.compute import results
+from pages.shell.panels import style_menu
 from pages.shell.session import screen
 from pages.shell.session.state import change_settings, change_view, open_dialog, session
 from pages.shell.widgets import chart
@@ -87,26 +88,7 @@ def color_choice(project: Project, label: str = "Colour by", with_misfit: bool =
 
 
 def display_menu(project: Project) -> None:
-    result, view = project.analysis, project.view
-    with st.popover("Display", icon=":material/tune:", key="display_menu", on_change="rerun") as menu:
-        if not menu.open:
-            return
-        shown = [axis + 1 for axis in view.shown_axes(len(result.axes))]
-        for place, name in enumerate(("Across", "Up") if len(shown) < 3 else ("Across", "Depth", "Up")):
-            if len(result.axes) > 1:
-                bound(
-                    st.selectbox,
-                    name,
-                    f"view_axis_{place}",
-                    shown[place],
-                    partial(_show_axis, shown, place),
-                    options=range(1, len(result.axes) + 1),
-                    format_func="Axis {}".format,
-                )
-        if columns := [name for kind in by_kind(result.space.dataset.attributes) for name in kind]:
-            view_control(st.selectbox, "Size by", "size", options=columns, index=None, placeholder="None")
-            view_control(st.selectbox, "Symbol by", "symbol", options=columns, index=None, placeholder="None")
-        view_control(st.toggle, "Labels", "labels")
+    style_menu.show(project)
 
 
 def orient_menu(project: Project) -> None:
@@ -160,13 +142,6 @@ def by_kind(attributes: pd.DataFrame) -> tuple[list[str], list[str]]:
     """The categories, which a map is most often coloured by, and the numbers."""
     numeric = numeric_columns(attributes)
     return attributes.columns.difference(numeric, sort=False).tolist(), numeric
-
-
-def _show_axis(shown: list[int], place: int, axis: int) -> None:
-    """Choosing an axis that is shown elsewhere swaps the two."""
-    axes = [shown[place] if each == axis else each for each in shown]
-    axes[place] = axis
-    change_view(axes=axes, zoom=None)
 
 
 def _switch_dimensions(choice: str) -> None:

@@ -1,5 +1,6 @@
 """Plotly in a component of our own. `st.plotly_chart` drops 3D clicks, and resets the camera at every change."""
 
+import base64
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -9,15 +10,16 @@ import streamlit as st
 
 from mds_core.errors import InputError
 from mds_core.figures.lasso import lassoed
+from mds_core.figures.pictures import Size
 from mds_core.figures.style import CONFIG, Spec, to_json
 from pages.shell.compute import results
 from pages.shell.session import screen
-from pages.shell.session.state import change_view, select, session
+from pages.shell.session.state import change_view, open_dialog, select, session
 from pages.shell.widgets.components import component
 
 
-def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = False) -> None:
-    """A map also reports clicks, lassos, its zoom and its camera."""
+def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = False, is_editable: bool = True) -> None:
+    """A map reports clicks, its zoom, its camera and hidden groups; an editable one lassos and dragged labels too."""
 
     def on(event: str, act: Callable[[Any], None]) -> Callable[[], None]:
         def handle() -> None:
@@ -32,6 +34,7 @@ def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = Fal
         "figure": to_json({**spec, "config": CONFIG}),
         "name": key,
         "is_map": is_map,
+        "is_editable": is_editable,
         "room": session().room if fills_canvas else None,
         "last_link": session().last_link,
         "last_gesture": session().last_gesture,
@@ -41,8 +44,16 @@ def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = Fal
         data=data,
         on_room_change=on("room", _resized),
         on_gesture_change=on("gesture", _moved),
-        on_pick_change=on("pick", _picked),
+        on_pick_change=on("pick", _picked if is_editable else lambda pick: select(pick["labels"])),
+        on_picture_change=on("picture", lambda _: open_dialog("export")),
     )
+
+
+def show_picture(spec: Spec, size: Size, name: str) -> None:
+    """A preview, and buttons that save it. The browser draws both, so the server needs none of its own."""
+    resolution, sides = base64.b64encode(size.png_resolution).decode(), size.svg_sides(spec["layout"]["height"])
+    file = {"name": name, "scale": size.scale, "resolution": resolution, "sides": sides}
+    component("chart")(key="picture", data={"figure": to_json(spec), "file": file})
 
 
 def _resized(room: list[int]) -> None:
@@ -52,6 +63,12 @@ def _resized(room: list[int]) -> None:
 def _moved(gesture: dict[str, Any]) -> None:
     session().last_gesture = gesture["stamp"]
     change_view(**{name: gesture[name] for name in ("zoom", "camera", "hidden") if name in gesture})
+    if dragged := gesture.get("dragged"):
+        view = screen.project().view
+        kind, _, name = dragged["name"].partition(":")
+        field = {"label": "label_offsets", "arrow": "arrow_offsets"}[kind]
+        offset = round(dragged["right"] / view.text_pixels, 2), round(-dragged["down"] / view.text_pixels, 2)
+        change_view(**{field: dict(getattr(view, field)) | {name: offset}})
 
 
 def _picked(pick: dict[str, Any]) -> None:

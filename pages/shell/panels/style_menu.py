@@ -1,0 +1,148 @@
+"""The Style menu: a map's words, dots, groups and axes. Nothing in it refits."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mds_core.errors import InputError
+from mds_core.figures.arrows import default_arrows
+from mds_core.figures.marks import coloring
+from mds_core.figures.scene import Groups
+from mds_core.figures.scenery import is_labelled
+from mds_core.insight.vectors import numeric_columns
+from mds_core.project import Project
+from mds_core.view import OUTLINES, TEXT_SIZES
+from pages.shell.compute import results
+from pages.shell.session import screen
+from pages.shell.session.state import change_view
+from pages.shell.widgets.controls import bound, button, view_control
+from pages.shell.widgets.messages import literal
+
+WIDTH = 400
+
+
+def show(project: Project) -> None:
+    with st.popover("Style", icon=":material/palette:", key="style_menu", on_change="rerun") as menu:
+        if not menu.open:
+            return
+        parts = {"Text": _text, "Axes": _axes, "Dots": _dots, "Groups": _groups, "Arrows": _arrows}
+        if not numeric_columns(project.analysis.space.dataset.attributes):
+            del parts["Arrows"]
+        for tab, draw in zip(st.tabs(list(parts), width=WIDTH), parts.values(), strict=True):
+            with tab:
+                draw(project)
+
+
+def arrow_switch(project: Project) -> None:
+    bound(st.toggle, "Variable arrows", "show_arrows", bool(project.view.arrows), _switch_arrows)
+
+
+def _text(project: Project) -> None:
+    view = project.view
+    bound(st.text_input, "Title", "view_title", view.title, lambda text: _write(title=text))
+    bound(st.text_input, "Source note", "view_source", view.source, lambda text: _write(source=text))
+    view_control(
+        st.segmented_control, "Text size", "text_size", options=list(TEXT_SIZES), format_func=str.title, required=True
+    )
+
+
+def _axes(project: Project) -> None:
+    dimensions, view = len(project.analysis.axes), project.view
+    shown = view.shown_axes(dimensions)
+    names, ends = dict(enumerate(view.axis_names)), dict(enumerate(view.axis_ends))
+    flat = [("Across", "Left end", "Right end"), ("Up", "Lower end", "Upper end")]
+    solid = [flat[0], ("Depth", "Near end", "Far end"), flat[1]]
+    for place, (axis, words) in enumerate(zip(shown, solid if len(shown) == 3 else flat, strict=False)):
+        with st.container(horizontal=True, gap="xsmall"):
+            if dimensions > 1:
+                choose, options = partial(_show_axis, shown, place), range(dimensions)
+                bound(st.selectbox, words[0], f"view_axis_{place}", axis, choose, options=options, format_func=_axis)
+            bound(st.text_input, "Name", f"axis_name_{place}", names.get(axis, ""), partial(_name_axis, axis))
+        with st.container(horizontal=True, gap="xsmall"):
+            for end, text in enumerate(ends.get(axis, ("", ""))):
+                bound(st.text_input, words[end + 1], f"axis_end_{place}_{end}", text, partial(_name_end, axis, end))
+    with st.container(horizontal=True):
+        view_control(st.toggle, "Grid", "grid")
+        view_control(st.toggle, "Ticks", "ticks")
+
+
+def _dots(project: Project) -> None:
+    result, view = project.analysis, project.view
+    bound(st.toggle, "Labels", "view_labels", is_labelled(result, view), lambda on: change_view(labels=on))
+    if columns := result.space.dataset.attributes.columns.tolist():
+        view_control(st.selectbox, "Label with", "label_by", options=columns, index=None, placeholder="Their names")
+        view_control(st.selectbox, "Size by", "size", options=columns, index=None, placeholder="None")
+        view_control(st.selectbox, "Symbol by", "symbol", options=columns, index=None, placeholder="None")
+    st.caption("Drag a label on the map, and it stays there.")
+    if view.label_offsets or view.arrow_offsets:
+        button("Put dragged labels back", lambda: change_view(label_offsets=(), arrow_offsets=()))
+
+
+def _groups(project: Project) -> None:
+    result, view = project.analysis, project.view
+    groups = coloring(result, view, results.cached)
+    if not isinstance(groups, Groups):
+        st.caption("Colour the map by a column of groups, to choose their colours, order and outlines here.")
+        return
+    if len(view.shown_axes(len(result.axes))) == 2:
+        view_control(st.segmented_control, "Outline", "outline", options=OUTLINES, format_func=str.title, required=True)
+    names = groups.names[: groups.real]
+    for at, (name, color) in enumerate(zip(groups.names, groups.colors, strict=True)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            label, paint = literal(f"Colour of {name}"), partial(_paint, name)
+            bound(st.color_picker, label, f"group_color_{at}", color, paint, label_visibility="collapsed")
+            st.text(name, width="stretch")
+            if 0 < at < len(names):
+                order = [*names[: at - 1], name, names[at - 1], *names[at + 1 :]]
+                move = partial(change_view, order=order)
+                button("Move up", move, f"group_up_{at}", icon=":material/arrow_upward:", type="tertiary")
+    if view.colors or view.order:
+        button("Back to the usual colours and order", lambda: change_view(colors=(), order=()))
+
+
+def _arrows(project: Project) -> None:
+    arrow_switch(project)
+    options = numeric_columns(project.analysis.space.dataset.attributes)
+    names = list(project.view.arrows)
+    bound(st.multiselect, "Variables", "view_arrows", names, lambda names: change_view(arrows=names), options=options)
+    st.caption("An arrow points where its variable grows. Hover over its tip for how much of it the map explains.")
+
+
+def _axis(axis: int) -> str:
+    return f"Axis {axis + 1}"
+
+
+def _write(**texts: Any) -> None:
+    try:
+        change_view(**texts)
+    except InputError as refusal:
+        st.toast(literal(str(refusal)), icon=":material/error:", duration="long")
+
+
+def _name_axis(axis: int, name: str) -> None:
+    names = dict(enumerate(screen.project().view.axis_names)) | {axis: name}
+    _write(axis_names=[names.get(each, "") for each in range(max(names) + 1)])
+
+
+def _name_end(axis: int, end: int, name: str) -> None:
+    ends = dict(enumerate(screen.project().view.axis_ends))
+    low, high = ends.get(axis, ("", ""))
+    ends[axis] = (low, name) if end else (name, high)
+    _write(axis_ends=[ends.get(each, ("", "")) for each in range(max(ends) + 1)])
+
+
+def _show_axis(shown: list[int], place: int, axis: int) -> None:
+    """Choosing an axis that is shown elsewhere swaps the two."""
+    axes = [shown[place] if each == axis else each for each in shown]
+    axes[place] = axis
+    change_view(axes=[each + 1 for each in axes], zoom=None)
+
+
+def _paint(group: str, color: str) -> None:
+    _write(colors=dict(screen.project().view.colors) | {group: color})
+
+
+def _switch_arrows(on: bool) -> None:
+    project = screen.project()
+    change_view(arrows=results.cached(default_arrows, project.analysis, project.view.geometry) if on else ())
