@@ -33,6 +33,12 @@ SAMPLES = {
         "Hill and Gorman's palmerpenguins. CC0.",
         View(color="species"),
     ),
+    "survey": Sample(
+        "A brand survey",
+        "80 simulated people rate ten invented soft drinks on nine attributes.",
+        "Simulated for this project: no real people or brands.",
+        View(arrows=("healthy", "sweet", "fun", "premium", "good value", "traditional")),
+    ),
     "colours": Sample(
         "Ekman's colours",
         "How alike 14 colours looked to 31 people.",
