@@ -63,7 +63,7 @@ TWINS = {
     "single spaces": CLEAN.replace(",", " "),
     "spaces, a title and a note": "Table 2: trees of the park\n\n" + CLEAN.replace(",", "   ") + "\nSource: survey of 2024, park office\n",
     "spaces and decimal commas": CLEAN.replace(",", "  ").replace(".", ","),
-    "QIIME": "# Constructed from biom file\n#OTU ID\theight\tage\n" + ROWS.replace(",", "\t"),
+    "a header after a hash": "# Constructed by hand\n#tree\theight\tage\n" + ROWS.replace(",", "\t"),
     "QIIME 2 types": "id\theight\tage\n#q2:types\tnumeric\tnumeric\n" + ROWS.replace(",", "\t"),
     "Markdown": "| tree | height | age |\n|:---|---:|---|\n" + "".join(f"| {line.replace(',', ' | ')} |\n" for line in ROWS.splitlines()),
     "code fence": f"```csv\n{CLEAN}```\n",
@@ -402,4 +402,4 @@ def test_a_sparse_square_table_is_no_matrix():
     for _ in range(10):
         counts = np.where(rng.random((8, 8)) < 0.15, rng.integers(1, 9, (8, 8)), np.nan)
         frame = pd.DataFrame(counts).add_prefix("species ").rename(index="site {}".format)
-        np.testing.assert_array_equal(read_back(frame.to_csv()).frame, counts)
+        np.testing.assert_array_equal(read_back(frame.to_csv(), blanks="gap").frame, counts)

@@ -50,7 +50,7 @@ class Judgements:
             sums = np.maximum(counts - self._shared("pile", row_weights), 0)
         else:
             sums, counts = (
-                np.bincount(self._cells(), each, n * n).reshape(n, n)
+                np.asarray(np.bincount(self._cells(), each, n * n), dtype=float).reshape(n, n)
                 for each in (row_weights * self.values["value"].to_numpy(), row_weights)
             )
             sums, counts = sums + sums.T, counts + counts.T
@@ -83,7 +83,8 @@ class Judgements:
         places[kept] = np.arange(len(kept))
         moved = {column: places[self._of(column)] for column in columns}
         is_kept = np.min(list(moved.values()), axis=0) >= 0
-        return self.values.assign(**moved).loc[is_kept].reset_index(drop=True)
+        values: pd.DataFrame = self.values.assign(**moved)[is_kept]
+        return values.reset_index(drop=True)
 
     def _shared(self, column: str, row_weights: Floats) -> Floats:
         """For each pair of objects, the weight of the raters or piles that have both."""

@@ -1,7 +1,7 @@
 """Spreadsheets, text files, DataFrames and arrays, as datasets.
 
-A file goes `sources` (bytes) -> `grid` (raw cells) -> `block` (the data among titles and notes) -> `squares`,
-`pairs`, `long_table` or `table`. DataFrames and arrays skip the guessing, in `frames`.
+A file goes through `formats` (from bytes to a grid of raw cells), `structure` (header, labels, keys and totals) and
+one of the `layouts`, which `layout` tries in turn. DataFrames and arrays skip the guessing, in `frames`.
 """
 
 from dataclasses import dataclass, field, replace
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from mds_core.data.dataset import Dataset
+from mds_core.data.offers import as_opened
 from mds_core.data.read_options import ReadOptions
 from mds_core.reading import frames, layout
 from mds_core.reading.formats import sources
@@ -24,8 +25,17 @@ PEEK_SIZE = 30
 def read(source: Any, *, name: str = "", **overrides: Any) -> Dataset:
     """The objects in a path, an open file, bytes, a DataFrame or an array.
 
-    The overrides are the fields of `ReadOptions`. Bad input raises `InputError`, and an ambiguous file its subclass
-    `Question`, whose answers hold the overrides that settle it.
+    Bad input raises `InputError`, and an ambiguous file its subclass `Question`, whose answers hold the overrides that
+    settle it.
+
+    Parameters
+    ----------
+    source
+        The data. A file's content decides its format.
+    name
+        What to call the data; by default, the file's name.
+    overrides
+        Fields of `ReadOptions`, each of which replaces one guess.
     """
     options = ReadOptions.from_overrides(overrides)
     # Cells near the largest float overflow in the sums by which layouts are told apart.
@@ -36,7 +46,7 @@ def read(source: Any, *, name: str = "", **overrides: Any) -> Dataset:
         else:
             dataset = frames.frame_dataset(source, options)
     summary = dataset.source.summary.removesuffix(".") + "."
-    return replace(dataset, source=replace(dataset.source, name=name, summary=summary))
+    return as_opened(replace(dataset, source=replace(dataset.source, name=name, summary=summary)))
 
 
 def read_annotations(source: Any, **overrides: Any) -> pd.DataFrame:

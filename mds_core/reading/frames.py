@@ -12,19 +12,25 @@ from mds_core.data.read_options import ReadOptions
 from mds_core.data.shape import Role
 from mds_core.errors import InputError
 from mds_core.reading import sizes
+from mds_core.reading.formats.lists import spells_a_vector, vectors_in
+from mds_core.reading.formats.parquet import arrow_sheet
+from mds_core.reading.layout import sheet_dataset
 from mds_core.reading.layouts.matrix import Square, looks_like_matrix, matrix_dataset, placed
-from mds_core.reading.layouts.pair_values import pair_square
+from mds_core.reading.layouts.pair_values import named_pairs, pair_square
+from mds_core.reading.layouts.vectors import vector_dataset, which_vectors
 from mds_core.reading.names import made_unique, match_columns
-from mds_core.support.arrays import Floats
-from mds_core.support.parallel import on_every_core, spans
+from mds_core.reading.notes import Notes, with_notes
+from mds_core.reading.structure import counts
+from mds_core.reading.structure.gaps import blocks, count_gaps
+from mds_core.support.parallel import on_every_core
 from mds_core.support.wording import count, listing
 
-BLOCK = 2**18
-"""Cells that one thread takes at a time."""
-OPTIONS = ("kind", "triangle", "transpose")
+OPTIONS = ("kind", "triangle", "negatives", "transpose", "value_column")
 
 
 def frame_dataset(data: Any, options: ReadOptions) -> Dataset:
+    if options.kind == "sorting":
+        return sheet_dataset(arrow_sheet(pa.Table.from_pandas(typed(as_frame(data)).rename(columns=str))), options)
     given = [field.name for field in fields(options) if getattr(options, field.name) not in (None, ())]
     if unused := [name for name in given if name not in OPTIONS]:
         raise InputError(f"A DataFrame or array is taken as it is, so {listing(unused)} does not apply to it.")
@@ -32,6 +38,8 @@ def frame_dataset(data: Any, options: ReadOptions) -> Dataset:
     if options.transpose:
         frame = frame.T
     sizes.check_enough(len(frame))
+    if (dataset := _vector_table(frame, options)) is not None:
+        return dataset
     frame = typed(frame)
     if options.kind != "table" and (square := _square(frame, forced=options.kind is not None)):
         dataset = matrix_dataset(square, options)
@@ -39,7 +47,34 @@ def frame_dataset(data: Any, options: ReadOptions) -> Dataset:
             # Copy-on-write guards the values only while pandas knows that they are shared.
             return replace(dataset, frame=frame.set_axis(dataset.labels).set_axis(dataset.frame.columns, axis=1))
         return dataset
-    return _table(frame, options)
+    if options.triangle or options.negatives:
+        raise InputError("The DataFrame or array was read as a table, which has no triangle or negative distances.")
+    return _table(frame, options, is_named=isinstance(data, pd.DataFrame))
+
+
+def _vector_table(frame: pd.DataFrame, options: ReadOptions) -> Dataset | None:
+    boxed = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind == "O"]
+    found = {str(frame.columns[j]): j for j in boxed if _is_vector(next(iter(frame.iloc[:100, j].dropna()), None))}
+    if options.value_column is not None and options.value_column not in found:
+        raise InputError(f"In a DataFrame, the value column must hold vectors, and '{options.value_column}' does not.")
+    if not found:
+        return None
+    if options.value_column is None and len(found) > 1:
+        raise which_vectors({name: name for name in found})
+    name, notes = str(options.value_column or next(iter(found))), Notes()
+    try:
+        cells = pa.array(frame.iloc[:, found[name]].tolist(), from_pandas=True)
+    except pa.ArrowException as error:
+        raise InputError(f"Column '{name}' holds vectors, but also other things ({error}).") from error
+    beside = typed(frame.iloc[:, [j for j in range(frame.shape[1]) if j not in found.values()]]).rename(columns=str)
+    beside = beside.set_axis(made_unique(frame.index, "labels", notes))
+    return vector_dataset(beside, vectors_in(cells, name), name, replace(options, kind="table"), notes)
+
+
+def _is_vector(cell: object) -> bool:
+    if isinstance(cell, list | tuple | np.ndarray):
+        return len(cell) >= 2 and all(isinstance(each, int | float | np.number) for each in cell)
+    return isinstance(cell, str) and spells_a_vector(cell)
 
 
 def as_frame(data: Any) -> pd.DataFrame:
@@ -63,7 +98,7 @@ def as_frame(data: Any) -> pd.DataFrame:
     if array.dtype.kind not in "biuf" or np.ma.isMaskedArray(array):
         return pd.DataFrame(array, copy=True)
     copy = np.empty_like(array, dtype=np.float64, subok=False)
-    on_every_core(lambda pair: np.copyto(*pair), zip(_blocks(copy), _blocks(array, like=copy), strict=True))
+    on_every_core(lambda pair: np.copyto(*pair), zip(blocks(copy), blocks(array, like=copy), strict=True))
     return pd.DataFrame(copy, copy=False)
 
 
@@ -72,13 +107,6 @@ def _plain(labels: "pd.Index[Any]") -> "pd.Index[Any]":
     if isinstance(labels, pd.MultiIndex):
         return pd.Index([", ".join(map(str, parts)) for parts in labels], dtype=str)
     return labels.astype(str).fillna("(blank)") if labels.hasnans else labels
-
-
-def _blocks(array: Floats, like: Floats | None = None) -> list[Floats]:
-    """Parts of an array that each lie together in memory."""
-    if (array if like is None else like).flags.f_contiguous:
-        array = array.T
-    return [array[rows] for rows in spans(len(array), BLOCK // max(array.shape[1], 1))]
 
 
 def typed(frame: pd.DataFrame) -> pd.DataFrame:
@@ -121,8 +149,9 @@ def _square(frame: pd.DataFrame, forced: bool) -> Square | None:
     numeric = (frame.dtypes == np.float64).to_numpy()
     if rows != columns or not numeric.all():
         if forced and columns == 3 and list(numeric) == [False, False, True]:
+            notes: Notes = []
             first, second = (pa.array(frame.iloc[:, j].astype(str).fillna("").tolist(), pa.string()) for j in (0, 1))
-            return pair_square(first, second, frame.iloc[:, 2].to_numpy(), has_raters=False, kind=None, notes=())
+            return pair_square(named_pairs(first, second, frame.iloc[:, 2].to_numpy(), notes), None, notes)
         if forced:
             found = (
                 f"has {count(rows, 'row')} and {count(columns, 'column')}" if numeric.all() else "holds text or dates"
@@ -145,9 +174,9 @@ def _square(frame: pd.DataFrame, forced: bool) -> Square | None:
     return square if forced or evident or looks_like_matrix(square) else None
 
 
-def _table(frame: pd.DataFrame, options: ReadOptions) -> Dataset:
+def _table(frame: pd.DataFrame, options: ReadOptions, is_named: bool) -> Dataset:
     sizes.check_table(*frame.shape)
-    notes: list[str] = []
+    notes: Notes = []
     names = made_unique(pd.Index([str(name) for name in frame.columns], dtype=str), "column names", notes)
     frame = frame.set_axis(names, axis=1).set_axis(made_unique(frame.index, "labels", notes))
     dtypes = dict(zip(names, frame.dtypes, strict=True))
@@ -159,28 +188,6 @@ def _table(frame: pd.DataFrame, options: ReadOptions) -> Dataset:
     summary = f"{count(len(frame), 'object')}, {count(len(numeric), 'numeric variable')}"
     summary += f"; {count(gaps, 'gap')}" if gaps else ""
     source = Source(summary=summary, options=replace(options, kind="table"))
-    return Dataset("table", frame, roles, notes=tuple(notes), source=source)
-
-
-def count_gaps(numbers: pd.DataFrame) -> int:
-    """The same pass refuses infinities."""
-    if numbers.empty:
-        return 0
-    # Columns that lie apart in memory would be copied by `to_numpy`.
-    if len(numbers) > BLOCK / 16 and numbers.iloc[:, 0].to_numpy().flags.c_contiguous:
-        blocks = [column.to_numpy() for _, column in numbers.items()]
-    else:
-        blocks = _blocks(numbers.to_numpy())
-
-    def tally(block: Floats) -> tuple[int, bool]:
-        gaps = block.size - np.count_nonzero(np.isfinite(block))
-        return int(gaps), bool(gaps and np.isinf(block).any())
-
-    gaps, infinite = zip(*on_every_core(tally, blocks), strict=True)
-    if any(infinite):
-        row, column = np.argwhere(np.isinf(numbers.to_numpy()))[0]
-        raise InputError(
-            f"The value in row '{numbers.index[row]}', column '{numbers.columns[column]}' is infinite. "
-            "Correct it, or make it NaN to leave a gap."
-        )
-    return int(sum(gaps))
+    # A bare array is only numbers, and may as well be pixels or codes as counts.
+    content = counts.content_of(counts.sample_of(frame, numeric), numeric) if is_named else "measurements"
+    return with_notes(Dataset("table", frame, roles, source=source, content=content), notes)

@@ -1,15 +1,17 @@
 """The raw cells of a sheet or text file, and views of some of their rows and columns."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mds_core.data.read_options import Kind
 from mds_core.reading import numerals, sizes
+from mds_core.reading.notes import Note
 from mds_core.reading.numerals import NUMBER, TEXT, Forms, Texts
+from mds_core.reading.vocabulary import NamedKind
 from mds_core.support.arrays import Flags, Floats, Indices
 from mds_core.support.lazy import lazy
 
@@ -123,8 +125,15 @@ class Sheet:
     """The number of cells on each line of a text file."""
     header_row: int | None = None
     label_column: int | None = None
-    kind: Kind | None = None
-    notes: tuple[str, ...] = ()
+    kind: NamedKind | None = None
+    """What the format is meant to hold."""
+    titles: tuple[str, ...] = ()
+    """Those that are no longer in the grid."""
+    notes: tuple[Note, ...] = ()
+    vectors: Mapping[int, Floats] = field(default_factory=dict)
+    """The lists of numbers in some columns, with a row for each row of the grid."""
+    sheets_alike: Callable[[], list["Sheet"]] = list
+    """Reads all of the workbook's sheets that have about the size of this one."""
 
 
 def grid_of(store: Texts, row_numbers: Indices, saved_numbers: Floats | None = None) -> Grid:

@@ -1,57 +1,111 @@
 """From a sheet of raw cells to a dataset: the layout rules, in order."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
 from mds_core.data.dataset import Dataset, Source
-from mds_core.data.read_options import ReadOptions
+from mds_core.data.read_options import Decimal, LeftOut, ReadOptions
 from mds_core.errors import InputError
 from mds_core.reading import sizes
 from mds_core.reading.grid import Sheet
 from mds_core.reading.layouts.long import long_table_in
+from mds_core.reading.layouts.pair_headers import pair_headers_in
 from mds_core.reading.layouts.pairs import pair_list_in
+from mds_core.reading.layouts.sorts import ask_if_sort, read_sort
 from mds_core.reading.layouts.squares import matrix_in
+from mds_core.reading.layouts.stacks import sheets_pooled, stack_in
 from mds_core.reading.layouts.table import table_dataset, typed_frame
+from mds_core.reading.layouts.vectors import vector_table_in
 from mds_core.reading.structure import exports, labels
 from mds_core.reading.structure.block import Block, find_block
 from mds_core.reading.structure.decimals import with_true_values
-from mds_core.support.wording import count
+from mds_core.reading.structure.levels import at_level
+from mds_core.support.wording import count, listing
 
 
 def sheet_dataset(sheet: Sheet, options: ReadOptions) -> Dataset:
     sheet = exports.mileage_chart(exports.without_eurostat_flags(sheet))
-    block = exports.mothur_counts(exports.spss_coefficients(find_block(sheet, options)))
+    block, decimal = _block_of(sheet, options)
+    implied = _with_implied(options, sheet)
+    dataset = _dataset(sheet, block, implied)
+    name = sheet.name
+    if dataset.kind != "table" and dataset.judgements is None and options.sheet is None and len(sheet.sheets) > 1:
+        blocks = {other.name or "": _block_of(other, options)[0] for other in sheet.sheets_alike()}
+        pooled = sheets_pooled(dataset, blocks, implied)
+        dataset, name = (pooled, None) if pooled else (dataset, name)
+    chosen = replace(
+        dataset.source.options,
+        sheet=name,
+        encoding=sheet.encoding,
+        delimiter=sheet.delimiter,
+        decimal=decimal,
+        header_row=block.header_row if name == sheet.name else options.header_row,
+        level=block.level or dataset.source.options.level,
+    )
+    _refuse_unused(options, chosen)
+    parts = [dataset.source.summary]
+    if block.skipped:
+        parts.append(f"{count(block.skipped, 'title row')} skipped")
+    if decimal == ",":
+        parts.append("decimal commas")
+    summary = (f"Sheet '{name}': " if name else "") + "; ".join(parts) + "."
+    headers = tuple(dict.fromkeys(block.title(column) for column in range(block.body.width)))
+    left_out = tuple(_beside_those_kept(part, options) for part in dataset.source.left_out)
+    return replace(dataset, source=Source("", summary, chosen, sheet.sheets, headers, left_out=left_out))
+
+
+def _block_of(sheet: Sheet, options: ReadOptions) -> tuple[Block, Decimal | None]:
+    block = exports.spss_coefficients(find_block(sheet, options))
+    if block.body.height == 0:
+        sizes.check_enough(0)
+    if block.program.level and ("levels" not in options.keep or options.level):
+        column = block.find(block.program.level)
+        level = options.level or block.body.cell(0, column)
+        block = at_level(block, block.body.column(column), level, block.mention(column))
+    return with_true_values(block, options.decimal, sheet.delimiter)
+
+
+def _dataset(sheet: Sheet, block: Block, options: ReadOptions) -> Dataset:
+    """By the first layout that fits."""
+    if options.kind in (None, "table") and (dataset := vector_table_in(block, sheet.vectors, options)):
+        return dataset
+    if options.kind == "sorting":
+        return read_sort(block, options)
     _refuse_prose(block)
-    block, decimal = with_true_values(block, options.decimal, sheet.delimiter)
-    options = _with_implied(options, sheet)
-    dataset = None if options.kind == "table" else matrix_in(block, options) or pair_list_in(block, options)
-    if dataset is None and options.kind not in (None, "table"):
+    for layout in () if options.kind == "table" else (stack_in, matrix_in, pair_headers_in, pair_list_in):
+        if dataset := layout(block, options):
+            return dataset
+    if options.kind not in (None, "table"):
         raise InputError(
             f"The data have {count(block.body.height, 'row')} and {count(block.body.width, 'column')}, which make "
             "neither a square matrix, a triangle nor a pair list. Check the header row and the label column, or "
             "choose the kind 'table'."
         )
-    if dataset is None:
-        noted = replace(block, notes=(*block.notes, *_short_rows(sheet, block)))
-        dataset = long_table_in(noted, options) or table_dataset(noted, options)
-    chosen = replace(
-        dataset.source.options,
-        sheet=sheet.name,
-        encoding=sheet.encoding,
-        delimiter=sheet.delimiter,
-        decimal=decimal,
-        header_row=block.header_row,
-    )
-    parts = [dataset.source.summary]
-    parts += [f"{count(block.skipped, 'title row')} skipped"] * bool(block.skipped)
-    parts += ["decimal commas"] * (decimal == ",")
-    summary = (f"Sheet '{sheet.name}': " if sheet.name else "") + "; ".join(parts) + "."
-    headers = tuple(block.title(column) for column in range(block.body.width))
-    source = Source("", summary, chosen, sheet.sheets, tuple(dict.fromkeys(headers)))
-    return replace(dataset, notes=(*sheet.notes, *dataset.notes), source=source)
+    if options.kind is None and options.value_column is None:
+        ask_if_sort(block, options)
+    block = block.noting(*_short_rows(sheet, block))
+    return long_table_in(block, options) or table_dataset(block, options)
+
+
+def _refuse_unused(given: ReadOptions, chosen: ReadOptions) -> None:
+    """Each layout reports only the overrides that it can use."""
+    names = [each.name for each in fields(given)]
+    if unused := [name for name in names if getattr(given, name) and getattr(chosen, name) is None]:
+        what = {"table": "a table", "sorting": "a sort"}.get(str(chosen.kind), f"{chosen.kind} data")
+        choices = listing([name.replace("_", " ") for name in unused])
+        raise InputError(
+            f"The file was read as {what}, to which the choice of {choices} does not apply. "
+            "Clear that choice, or choose another kind or label column."
+        )
+
+
+def _beside_those_kept(part: LeftOut, options: ReadOptions) -> LeftOut:
+    if not part.restore or "keep" not in part.restore:
+        return part
+    return replace(part, restore={**part.restore, **options.keeping(*part.restore["keep"])})
 
 
 def sheet_annotations(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
@@ -75,7 +129,7 @@ def _with_implied(options: ReadOptions, sheet: Sheet) -> ReadOptions:
     """What the format settles; and only a long table has both a label column and a value column."""
     is_long = options.label_column is not None and options.value_column is not None
     label = sheet.label_column if options.label_column is None else options.label_column
-    return replace(options, kind=options.kind or ("table" if is_long else sheet.kind), label_column=label)
+    return replace(options, kind=options.kind or ("table" if is_long else None), label_column=label)
 
 
 def _short_rows(sheet: Sheet, block: Block) -> list[str]:
@@ -93,8 +147,6 @@ def _short_rows(sheet: Sheet, block: Block) -> list[str]:
 
 def _refuse_prose(block: Block) -> None:
     body = block.body
-    if body.height == 0:
-        sizes.check_enough(0)
     if body.number_counts.sum() > body.text_counts.sum() / 10:
         return
     rows, columns = np.nonzero(body.filled[:200, :200])

@@ -11,12 +11,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import Texts, surely_differ
 from mds_core.support.arrays import Indices
 from mds_core.support.wording import listing
 
 
-def made_unique(names: "pd.Index[Any]", what: str, notes: list[str]) -> "pd.Index[Any]":
+def made_unique(names: "pd.Index[Any]", what: str, notes: Notes) -> "pd.Index[Any]":
     """`a, a, b` becomes `a, a (2), b`, with a note."""
     if _are_unique(names):
         return names
@@ -37,7 +38,7 @@ def _are_unique(names: "pd.Index[Any]") -> bool:
     return surely_differ(texts) or len(texts.unique()) == len(texts)
 
 
-def one_spelling(texts: Texts, where: str, notes: list[str]) -> Texts:
+def one_spelling(texts: Texts, where: str, notes: Notes) -> Texts:
     """`Retail` and `retail.` are one name. Codes keep their case, as `Aa` and `AA` may well differ."""
     found = pc.value_counts(texts.drop_null()).to_pylist()
     usual: dict[str, str] = {}
@@ -103,7 +104,7 @@ def _square_match(rows: Sequence[str], columns: Sequence[str], partners: Indices
 def _partners(rows: Sequence[str], columns: Sequence[str]) -> Indices:
     """The row with each column's label, or -1. Exact matches come first, then ever looser ones."""
     partners = np.full(len(columns), -1)
-    keys: tuple[Callable[[str], str], ...] = (str, _spelling, _unmangled, _serial)
+    keys: tuple[Callable[[str], str], ...] = (str, _spelling, _unmangled, serial)
     for key in keys:
         free: dict[str, list[int]] = {}
         for row in np.setdiff1d(np.arange(len(rows)), partners)[::-1]:
@@ -125,7 +126,7 @@ def _unmangled(label: str) -> str:
     return re.sub(r"^[xv](?=\d)", "", _spelling(label))
 
 
-def _serial(label: str) -> str:
+def serial(label: str) -> str:
     """Journals number the rows, as in `1. Age`, and head the columns with the numbers alone."""
     found = re.match(r"\(?(\d+)(?:[.):]?$|[.):]? *[^\W\d])", label)
     return found[1] if found else ""

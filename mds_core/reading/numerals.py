@@ -178,6 +178,8 @@ def _dressed_numbers(texts: Texts) -> tuple[Floats, Forms]:
     signs = pc.binary_join_element_wise(part["open"], part["sign"], part["inner"], part["close"], "")
     negative = flags(pc.is_in(signs, pa.array(["-", "()"])))
     valid = negative | flags(pc.is_in(signs, pa.array(["", "+"])))
+    # `£000` and `'000` are units.
+    valid &= ~flags(pc.equal(digits, "000"))
     values, forms = _plain_numbers(digits, valid & matches(digits, _PLAIN))
     forms = np.where((forms > 0) & (shown > 0), shown | NUMBER, forms)
     forms[(forms > 0) & flags(pc.equal(part["percent"], "%"))] |= PERCENT

@@ -1,7 +1,10 @@
 """The words in headers, labels and titles that tell the reader what a row or column is."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
+
+NamedKind = Literal["dissimilarity", "similarity", "either"]
 
 
 def _any_of(words: str) -> str:
@@ -13,7 +16,7 @@ _THING = _any_of(
     "participant patient person plot product quadrat rater record relev[eé] resp respondent row sample serial site "
     "specimen station stim stimulus store student subj subject judge unit user"
 )
-_KEY = _any_of("id uid uuid code key zip zipcode postcode fips isbn sku phone ssn identifier")
+_KEY = _any_of("id uid uuid code key zip zipcode postcode fips isbn sku phone ssn identifier ref")
 _NUMBER = _any_of("no nr num number nummer n° nº #")
 
 KEY_HEADER = re.compile(rf"(.* )?{_KEY}|id .*|{_THING}id|phone .*")
@@ -24,6 +27,7 @@ ID_HEADER = re.compile(
     "|番号|编号|序号|번호|номер|№|c[oó]digo|n[uú]m[eé]ro"
 )
 """Names an identifier, if its values are unique whole numbers."""
+ROW_NUMBER_HEADER = re.compile(r"|row ?names?|unnamed 0")
 DATE_HEADER = re.compile(
     r"(.* )?"
     + _any_of("date datum fecha day timestamp dob born birthday founded joined hired created updated opened start end")
@@ -37,15 +41,34 @@ MEASURE_HEADER = re.compile(
     + r"( .*)?"
 )
 RATER_HEADER = re.compile(
-    _any_of("respondent resp subject subj participant rater judge person user assessor trial session rep replicate")
+    _any_of("respondent resp subject subj participant rater judge juge person user assessor panell?ist consumer sorter")
     + r"( .*)?"
 )
+OCCASION_HEADER = re.compile(
+    _any_of("year time month day week quarter wave visit trial session rep replicate block") + rf"( {_NUMBER}| id)?"
+)
+PILE_HEADER = re.compile(r"(.* )?(pile|stack|group|category|cluster)( (label|name|id|no|number))?")
+CARD_HEADER = re.compile(r"(card|statement|stimulus|item|object)( (label|name))?")
+YEAR = re.compile(r"\b(year|yr|jahr|ann[eé]e|a[ñn]o|anno)\b|年")
+COORDINATES = tuple(
+    (re.compile(rf"(.* )?({one})( .*)?"), re.compile(rf"(.* )?({other})( .*)?"))
+    for one, other in (
+        ("lat|latitude?", "lon|long|lng|longitude?"),
+        ("northing|utm ?[ny]|y ?coord\\w*|coord\\w* y", "easting|utm ?[ex]|x ?coord\\w*|coord\\w* x"),
+    )
+)
+TAXON_HEADER = re.compile(
+    r"(species|sp|spp|taxon|taxa|genus|otu|asv|scientific|esp[eè]ces?|especies?)( name| id| code)?"
+)
+TAXONOMY_HEADER = re.compile("taxonomy|(consensus )?lineage|phylum")
 VARIABLE_HEADER = re.compile(
-    _any_of("species taxon taxa otu asv gene variable indicator attribute measure question feature parameter term word")
+    rf"{TAXON_HEADER.pattern}|"
+    + _any_of("gene variable indicator series attribute measure question feature parameter term word")
     + "( (name|id|code))?"
 )
 """Heads the column of a long table whose entries are the variables."""
-PERIOD_HEADER = re.compile(_any_of("year month week quarter wave"))
+YEAR_HEADER = re.compile(r"[XY]?(19|20)\d\d\b")
+VALUE_HEADER = re.compile("(obs )?value")
 COUNT_HEADER = re.compile(
     rf"({_any_of('total raw read relative rel percent pct')} )?"
     + _any_of("counts? abundances? cover biomass reads individuals presence present quantity qty")
@@ -54,6 +77,8 @@ COUNT_HEADER = re.compile(
 """Heads values that are listed only where they are not zero. It is strict: 'cloud cover' is unknown there, not zero."""
 TALLY_HEADER = re.compile("n|freq|frequency")
 """The same, if the values are whole."""
+PLACEHOLDER = re.compile("(open ended )?response")
+"""Stands in the lower row of a header under a question that has only one column."""
 UNITS_LABEL = re.compile(r"|units?( .*)?|einheit(en)?|unit[eé]s?|unidad(es)?|text|string")
 
 TOTAL = re.compile(
@@ -71,13 +96,19 @@ STATISTICS = {
 _PAIR_ENDS = "from to|source target|origin destination|origin dest|i j|row col|row column|start end|query reference"
 _PAIR_MEMBER = re.compile(rf"({_THING}|var|id|name|label|city|brand|word|seq|point|element) ?(id ?)?[12abij]")
 _FAR = re.compile(
-    r"dissimil|\bdist(an\w*|ância\w*|s)?\b|entfernung|afstand|距離|距离|거리|расстоян|divergen|differen|unifrac|bray"
-    r"|\b(km|kilomet\w+|miles?|mileage|met(er|re)s|minutes|hours|duration|travel|cost|fst)\b"
+    r"dissimil|\bdist(an\w*|ância\w*|s)?\b|entfernung|afstand|距離|距离|거리|расстоян|divergen|unifrac|bray"
+    r"|\b(km|kilomet\w+|miles?|mileage|met(er|re)s|(travel|driving) times?|fst)\b"
 )
 _NEAR = re.compile(
     r"(?<!dis)simil|\bsim\b|(?<!un)ähnlich|correl|korrel|\bcorr?\b|covarian|co ?occur|affinit|confusion|closeness"
     r"|relatedness|agreement|identity|類似|相似|相関"
 )
+_CORRELATION = re.compile("correl|korrel|covarian|相関")
+_SCALE = re.compile(
+    r"(?i)\d\s*(=|means|is\b|for\b|\()|=\s*\d|\b(alike|identical|how|(high|low|larg|small|bigg)er|ranks?|ranked)\b"
+)
+"""Words that explain a scale, which may run either way whatever its name."""
+_COUNT_OF_CASES = re.compile(r"(?i)\b[np]\s*=\s*[\d.]+")
 
 
 def words(text: str) -> str:
@@ -94,6 +125,11 @@ def names_things(header: str) -> bool:
     return says(NAME_HEADER, header) or says(ID_HEADER, header)
 
 
+def names_a_key(header: str) -> bool:
+    """Whether whole numbers under this header say whose or when a row is."""
+    return any(says(pattern, header) for pattern in (ID_HEADER, RATER_HEADER, OCCASION_HEADER))
+
+
 def names_a_summary(label: str) -> bool:
     return any(says(pattern, label) for pattern in (TOTAL, *STATISTICS.values()))
 
@@ -105,10 +141,15 @@ def name_a_pair(first: str, second: str) -> bool:
     return any(a in one and b in other for a, b in ends) or (says(_PAIR_MEMBER, first) and says(_PAIR_MEMBER, second))
 
 
-def kind_named_in(*texts: str) -> Literal["dissimilarity", "similarity"] | None:
-    """The kind that the first text to name exactly one kind names."""
-    for text in map(words, texts):
+def kind_named_in(header: str, titles: Sequence[str] = ()) -> NamedKind | None:
+    """What the header of some values and the titles around them say that they are; "either" if they raise a doubt."""
+    if any(_SCALE.search(_COUNT_OF_CASES.sub("", text[:1000])) for text in (header, *titles)):
+        return "either"
+    for text in map(words, (header, *titles)):
         far, near = _FAR.search(text), _NEAR.search(text)
-        if bool(far) != bool(near):
+        if near and (far or (text != words(header) and not _CORRELATION.search(text))):
+            # A title such as "Similarity ratings" stands over scales of both directions.
+            return "either"
+        if far or near:
             return "dissimilarity" if far else "similarity"
     return None

@@ -1,11 +1,10 @@
-"""Text whose cells are parted by white space: typed triangles, R's printed output, and PHYLIP and mothur files.
+"""Text whose cells are parted by white space: typed triangles and printed tables.
 
 Each rule rewrites lines so that splitting them at white space gives the right cells.
 """
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -13,18 +12,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mds_core.errors import InputError
-from mds_core.reading import sizes
 from mds_core.reading.grid import Sheet, grid_of, padded
 
 GLUE = "\ufdd0"
 """A non-character that stands for a space inside a cell, or alone for a blank cell."""
 _VALUE = r"(?:[-+−(]?[$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?[%)*]*|NA|NaN|nan|<NA>|#[A-Z]\S+|[-–—.]+)"
-_IS_VALUE = re.compile(_VALUE)
-_LABEL = re.compile(rf"\s*\S+(?:\s+(?!{_VALUE}(?:\s|$))\S+)*")
+IS_VALUE = re.compile(_VALUE)
+LABEL = re.compile(rf"\s*\S+(?:\s+(?!{_VALUE}(?:\s|$))\S+)*")
 _QUOTED = re.compile(r'(?<!\S)"((?:[^"\n\\]|\\.|"")*)"(?!\S)')
 _ASIDE = re.compile(r"> |#| *(<\w+> *)+$")
 """R's prompt, a comment, or the types under a tibble's header."""
-_TOKEN = re.compile(r"\S+")
+TOKEN = re.compile(r"\S+")
 
 
 def aligned_sheet(data: bytes) -> Sheet:
@@ -32,9 +30,9 @@ def aligned_sheet(data: bytes) -> Sheet:
     if text.startswith("## "):
         text = re.sub(r"(?m)^## ?", "", text)
     if '"' in text:
-        text = _QUOTED.sub(lambda found: _glued(found[1].replace('\\"', '"').replace('""', '"')), text)
+        text = _QUOTED.sub(lambda found: glued(found[1].replace('\\"', '"').replace('""', '"')), text)
     lines = text.split("\n")
-    return _sheet(lines if _is_regular(lines) else _in_columns(lines))
+    return split_sheet(lines if _is_regular(lines) else _in_columns(lines))
 
 
 def without_r_indices(data: bytes) -> bytes:
@@ -44,11 +42,11 @@ def without_r_indices(data: bytes) -> bytes:
     return re.sub(rb"\[,?(\d+),?\]", rb"   \1", data)
 
 
-def _glued(cell: str) -> str:
+def glued(cell: str) -> str:
     return GLUE.join(cell.split()) or GLUE
 
 
-def _sheet(lines: Sequence[str]) -> Sheet:
+def split_sheet(lines: Sequence[str]) -> Sheet:
     rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(pa.array(lines, pa.string())))
     offsets = rows.offsets.to_numpy().astype(np.intp)
     cells, lengths = rows.values, np.diff(offsets)
@@ -77,31 +75,31 @@ def _in_columns(lines: list[str]) -> list[str]:
     first, last = _table_span(lines, has_values)
     above = next((row for row in range(first - 1, -1, -1) if lines[row].strip()), None)
     body = _with_blanks(_with_whole_labels(lines[first : last + 1]), first)
-    head = [_glued(line) if line.strip() else "" for line in lines[:first]]
+    head = [glued(line) if line.strip() else "" for line in lines[:first]]
     if above is not None:
         head[above] = _header(lines[above], body)
-    return [*head, *body, *(_glued(line) if line.strip() else "" for line in lines[last + 1 :])]
+    return [*head, *body, *(glued(line) if line.strip() else "" for line in lines[last + 1 :])]
 
 
 def _ends_in_value(line: str) -> bool:
     """Within its last few cells, as categories may follow the numbers."""
-    return any(map(_IS_VALUE.fullmatch, line.rsplit(None, 8)[-8:]))
+    return any(map(IS_VALUE.fullmatch, line.rsplit(None, 8)[-8:]))
 
 
 def _table_span(lines: Sequence[str], has_values: Sequence[int]) -> tuple[int, int]:
     """The first and last line of data. A title or a note may hold a number too, but is mostly words."""
 
     def wordiness(row: int) -> int:
-        return sum(not _IS_VALUE.fullmatch(token) for token in lines[row].split(None, 40)[:40])
+        return sum(not IS_VALUE.fullmatch(token) for token in lines[row].split(None, 40)[:40])
 
     usual = max(wordiness(row) for row in has_values[len(has_values) // 3 :][: min(30, len(has_values) // 3 + 1)])
 
     def is_data(row: int) -> bool:
         tokens = lines[row].split()
-        ends_in_values = all(map(_IS_VALUE.fullmatch, tokens[-2:])) and "  " in lines[row].strip()
+        ends_in_values = all(map(IS_VALUE.fullmatch, tokens[-2:])) and "  " in lines[row].strip()
         if len(tokens) == len(lines[has_values[len(has_values) // 2]].split()) >= 2 * wordiness(row):
             return True
-        return wordiness(row) <= usual + (2 if _IS_VALUE.fullmatch(tokens[-1]) else 0) or ends_in_values
+        return wordiness(row) <= usual + (2 if IS_VALUE.fullmatch(tokens[-1]) else 0) or ends_in_values
 
     first, last = next(filter(is_data, has_values)), next(filter(is_data, reversed(has_values)))
     # A triangle's first or last object may stand alone on its line, under a header.
@@ -119,7 +117,7 @@ def _with_whole_labels(body: list[str]) -> list[str]:
         {start[-1] for start in starts}
     ) == len(starts):
         return [re.sub(r"(?<=\S) +", GLUE, line, count=1) for line in body]
-    labels = [_LABEL.match(line) for line in body]
+    labels = [LABEL.match(line) for line in body]
     if len({len(label[0].split()) for label in labels if label}) > 1:
         if len({len(line.split()) for line in body if line.strip()}) == 1:
             return body
@@ -137,7 +135,7 @@ def _label_width(body: Sequence[str]) -> int:
     lines = [line.rstrip() for line in body if line.strip()]
     if len(lines) < 3 or len(set(map(len, lines))) > 1 or len({len(line.split()) for line in lines}) == 1:
         return 0
-    ends = set.intersection(*({cell.end() for cell in _TOKEN.finditer(line, 0, 200)} for line in lines[:500]))
+    ends = set.intersection(*({cell.end() for cell in TOKEN.finditer(line, 0, 200)} for line in lines[:500]))
     labels = [line[: min(ends)].rpartition(" ")[0] for line in lines] if ends else [""]
     return (
         max(len(label.rstrip()) for label in labels)
@@ -159,14 +157,14 @@ def _with_blanks(body: list[str], first: int) -> list[str]:
         return body
     full = max(counts)
     complete = [line for line, count in zip(body, counts, strict=True) if count == full][:1000]
-    columns = np.array([[cell.span() for cell in _TOKEN.finditer(line)] for line in complete])
+    columns = np.array([[cell.span() for cell in TOKEN.finditer(line)] for line in complete])
     left, right = columns[:, :, 0].min(axis=0), columns[:, :, 1].max(axis=0)
     is_aligned = bool((left[1:] >= right[:-1]).all()) and any("  " in line.strip() for line in body)
     lines = list(body)
     for row, line in enumerate(body):
         if counts[row] in (0, 1, full) or (row == 0 and counts[0] == full - 1) or line.lstrip().startswith("Total"):
             continue
-        cells = list(_TOKEN.finditer(line))
+        cells = list(TOKEN.finditer(line))
         under = [np.flatnonzero((left < cell.end()) & (right > cell.start())) for cell in cells]
         if not is_aligned or any(len(found) != 1 for found in under) or len({int(u[0]) for u in under}) < len(cells):
             raise InputError(
@@ -187,19 +185,19 @@ def _header(line: str, body: Sequence[str]) -> str:
     for candidate in (*_over_columns(line, body[0]), line, _glue_words(line, len(line))):
         if width - 1 <= len(candidate.split()) <= width:
             return candidate
-    return line if len(line.split()) == width + 1 and len(body[0].split()) != len(body[-1].split()) else _glued(line)
+    return line if len(line.split()) == width + 1 and len(body[0].split()) != len(body[-1].split()) else glued(line)
 
 
 def _over_columns(line: str, row: str) -> list[str]:
     """A printed header has nothing over the labels, and each name ends where its column does."""
-    ends = [cell.end() for cell in _TOKEN.finditer(row)]
-    words = list(_TOKEN.finditer(line))
+    ends = [cell.end() for cell in TOKEN.finditer(row)]
+    words = list(TOKEN.finditer(line))
     if len(ends) < 3 or len(words) < len(ends) or words[0].start() < ends[0]:
         return []
     if not {word.end() for word in words} >= set(ends[1:-1]):
         return []
     names = [line[start:end] for start, end in pairwise([*ends[:-1], len(line)])]
-    return [" ".join(map(_glued, names))]
+    return [" ".join(map(glued, names))]
 
 
 def _with_wide_gaps(lines: list[str]) -> list[str]:
@@ -208,7 +206,7 @@ def _with_wide_gaps(lines: list[str]) -> list[str]:
         counts = [len(line.split()) for line in candidate if line.strip()]
         if len(set(counts[1:])) == 1 and 0 <= counts[1] - counts[0] <= 1:
             return candidate
-    return [_glued(line) for line in lines]
+    return [glued(line) for line in lines]
 
 
 def _unwrapped(lines: Sequence[str]) -> list[str] | None:
@@ -216,7 +214,7 @@ def _unwrapped(lines: Sequence[str]) -> list[str] | None:
     rows = [line.removesuffix("\\").rstrip() for line in lines if line.strip()]
     if len(rows) < 6 or not rows[0].startswith(" "):
         return None
-    labels = [label[0].strip() if (label := _LABEL.match(row)) else "" for row in rows]
+    labels = [label[0].strip() if (label := LABEL.match(row)) else "" for row in rows]
     labels = [re.split("  +", label)[0] for label in labels]
     if labels[1] not in labels[2:]:
         return None
@@ -226,65 +224,11 @@ def _unwrapped(lines: Sequence[str]) -> list[str] | None:
         return None
     if period < 3 or not all(rows[start].startswith(" ") for start in starts):
         return None
-    joined = [GLUE, *map(_glued, labels[1:period])]
+    joined = [GLUE, *map(glued, labels[1:period])]
     for start in starts:
         block = [rows[row].strip()[len(labels[row]) :].split() for row in range(start + 1, start + period)]
         width = max(map(len, block))
-        names = _header(rows[start], [" ".join([label, *["0"] * width]) for label in map(_glued, labels[1:period])])
+        names = _header(rows[start], [" ".join([label, *["0"] * width]) for label in map(glued, labels[1:period])])
         for row, cells in enumerate([names.split(), *block]):
             joined[row] += " " + " ".join(cells + [GLUE] * (width - len(cells)))
     return joined
-
-
-def phylip_sheet(data: bytes) -> Sheet | None:
-    """A count of objects, then a name and its distances for each, over as many lines as they need."""
-    start = re.match(rb"\s*(\d{1,6})[ \t]*\n", data)
-    if not start or (n := int(start[1])) < 2 or re.search(rb"\d[,;]", data[-200:]):
-        return None
-    if len(data) > n * n / 2:
-        sizes.check_matrix(n)
-    notes: tuple[str, ...] = ()
-    if (again := data.find(b"\n" + data[: start.end() + 2].lstrip(b"\n"), start.end())) > 0:
-        data, notes = data[:again], ("The file holds several matrices, and the first was read.",)
-    records: list[list[str]] = []
-    for line in filter(str.strip, data[start.end() :].decode().split("\n")):
-        head = line.split(None, 1)[0]
-        if records and _IS_VALUE.fullmatch(head) and (line[0].isspace() or "." in head):
-            records[-1].append(line)
-        else:
-            records.append([line])
-    if len(records) != n and abs(len(records) - n) <= 2 + n // 10 and len(records[-1:] and records[-1][0].split()) > 2:
-        raise InputError(f"The first line announces {n:,} objects, as in a PHYLIP file, but {len(records):,} follow.")
-    if len(records) != n or (n < 4 and not any(len(record[0].split()) > 1 for record in records)):
-        return None
-    joined = [" ".join(record) for record in records]
-    square, rising = [n] * n, list(range(n + 1))
-    for counts, first_column in ((square, 0), (rising[1:], 0), (rising[:-1], 0), (rising[-2::-1], 1)):
-        rows = []
-        for row, (record, expected) in enumerate(zip(joined, counts, strict=True)):
-            if not (parts := _name_and_values(record, expected)):
-                break
-            rows.append(f"{parts[0]} {(GLUE + ' ') * (row + 1) * first_column}{parts[1]}")
-        else:
-            if counts == rising[1:] and any(row.rsplit(None, 1)[1].strip("0.") for row in rows):
-                continue
-            header = " ".join([GLUE, *(row.split(None, 1)[0] for row in rows)])
-            return replace(_sheet([header, *rows]), header_row=1, kind="dissimilarity", notes=notes)
-    if all(len(record.split()) == 1 for record in joined):
-        return None
-    raise InputError(
-        f"The first line announces {n:,} objects, as in a PHYLIP file, but their distances make neither a square "
-        "nor a triangle. Look for a missing or an extra value."
-    )
-
-
-def _name_and_values(record: str, expected: int) -> tuple[str, str] | None:
-    """Strict PHYLIP gives a name ten characters: it may hold spaces, or touch the first distance."""
-    cuts = [found.end() for found in (_TOKEN.search(record), _LABEL.match(record)) if found]
-    if "\t" not in record[:10] and (" " in record[9:11] or " " not in record[:10]):
-        cuts.append(10)
-    for cut in cuts:
-        cells = record[cut:].split()
-        if len(cells) == expected and all(map(_IS_VALUE.fullmatch, cells[:1])):
-            return _glued(record[:cut]), record[cut:]
-    return None

@@ -1,10 +1,9 @@
 """Text whose cells are parted by a delimiter."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -19,17 +18,17 @@ from mds_core.reading.sizes import MARGIN
 from mds_core.support.arrays import Indices
 
 WIDE = 12_000
-"""Arrow spends kilobytes on each column. Past this many, the standard library is the faster."""
+"""Arrow spends kilobytes on each column, so rows of more cells than this all count as odd."""
 
 
 def delimited_sheet(data: bytes, delimiter: str, sample: list[str]) -> Sheet:
+    """The cells of UTF-8 text. `sample` has some of its lines, which show the usual width."""
     if delimiter != "\t" and any(f'{delimiter} "' in line for line in sample):
         # Arrow does not see a quote that follows a space.
         data = re.sub(rb'("(?:[^"]|"")*")|(%b) +(?=")' % re.escape(delimiter.encode()), rb"\1\2", data)
     try:
         widths = Counter(len(next(csv.reader([line], delimiter=delimiter))) for line in sample)
-        width = widths.most_common(1)[0][0] if widths else 1
-        store, lengths = _cells(data, delimiter, width, looks_even=len(widths) == 1)
+        store, lengths = _cells(data, delimiter, widths.most_common(1)[0][0] if widths else 1)
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(f"The text cannot be split into cells. Is a quotation mark left open? ({error})") from error
     if b'"' in data and len(lengths) < data.count(b"\n"):
@@ -37,43 +36,35 @@ def delimited_sheet(data: bytes, delimiter: str, sample: list[str]) -> Sheet:
     return Sheet(grid_of(store, np.arange(1, len(lengths) + 1)), delimiter=delimiter, lengths=lengths)
 
 
-def _cells(data: bytes, delimiter: str, width: int, looks_even: bool) -> tuple[Texts, Indices]:
-    """Arrow reads the rows of the usual width. It hands back titles, footnotes and the rows of a triangle, but can
-    number them only on one thread, so a large file that looks even is first tried on all."""
+def _cells(data: bytes, delimiter: str, usual: int) -> tuple[Texts, Indices]:
+    """The cells, column after column, and how many each row has.
+
+    Arrow reads the rows of the usual width, and hands back the odd ones: titles, footnotes and those of a triangle.
+    """
+    width = usual if usual <= WIDE else 1
     odd: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
         text = row.text
-        if row.actual_columns > width + MARGIN:
+        if row.actual_columns > usual + MARGIN:
             # A comment's commas, or a run of empty cells, must not widen every other row past the limit on cells.
             text = text.partition(delimiter)[0] if text.startswith("#") else text.rstrip(delimiter) or delimiter
         odd[row.number - 1] = text
         return "skip"
 
-    def parsed(handler: Callable[[Any], str] | None) -> Any:
-        names = [str(column) for column in range(width)]
-        # Each block makes an array for every column, so it must hold many rows.
-        block_size = min(2**20 + width * 2**13, 2**28)
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=handler is None, block_size=block_size),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter,
-                newlines_in_values=b'"' in data,
-                ignore_empty_lines=False,
-                invalid_row_handler=handler,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-
-    if width > WIDE:
-        cells, counts = _split(csv.reader(io.StringIO(data.decode()), delimiter=delimiter))
-        lengths = np.array(counts)
-        return padded(pa.concat_arrays(cells), np.cumsum(lengths) - lengths, np.ones_like(lengths), lengths), lengths
-    try:
-        table = parsed(None if looks_even and len(data) > 2**22 else set_aside)
-    except pa.ArrowInvalid:
-        table = parsed(set_aside)
+    names = [str(column) for column in range(width)]
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        # Arrow numbers the rows only on one thread. Each block makes an array for every column, so must hold many rows.
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=min(2**20 + usual * 2**13, 2**28)),
+        pyarrow.csv.ParseOptions(
+            delimiter=delimiter,
+            newlines_in_values=b'"' in data,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
     parts = [chunk for column in table.columns for chunk in column.chunks] or [pa.array([], pa.string())]
     lengths = np.full(len(table) + len(odd), width)
     if not odd:

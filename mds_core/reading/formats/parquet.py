@@ -11,6 +11,7 @@ from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError
 from mds_core.reading import sizes
 from mds_core.reading.formats import oversize
+from mds_core.reading.formats.lists import holds_vectors, vectors_in
 from mds_core.reading.grid import Sheet, grid_of
 from mds_core.reading.structure import totals
 
@@ -22,12 +23,18 @@ def parquet_sheet(content: bytes, options: ReadOptions) -> Sheet:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
         rows, columns = file.metadata.num_rows, file.metadata.num_columns
         sizes.check_grid(rows, columns)
-        if nested := [field.name for field in file.schema_arrow if pa.types.is_nested(field.type)]:
-            raise InputError(f"Column '{nested[0]}' holds lists or records. Give each value a column of its own.")
+        if nested := [
+            field.name
+            for field in file.schema_arrow
+            if pa.types.is_nested(field.type) and not holds_vectors(field.type)
+        ]:
+            raise InputError(
+                f"Column '{nested[0]}' holds records or lists of text. Give each value a column of its own."
+            )
         if oversize.could_have_too_many_cells(rows, columns):
             top = _table(file, oversize.rows_to_read(columns))
-            oversize.check_table(_sheet(top), rows - len(top) - totals.EDGE, options)
-        return _sheet(_table(file, rows))
+            oversize.check_table(arrow_sheet(top), rows - len(top) - totals.EDGE, options)
+        return arrow_sheet(_table(file, rows))
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
@@ -45,7 +52,8 @@ def _table(file: Any, rows: int) -> Any:
     return pa.Table.from_batches(batches, file.schema_arrow)
 
 
-def _sheet(table: Any) -> Sheet:
+def arrow_sheet(table: Any) -> Sheet:
+    """An Arrow table, with its names as the first row."""
     # pandas saves its index after the other columns, or only as a start and a step.
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
     columns = sorted(zip(table.column_names, table.columns, strict=True), key=lambda named: named[0] not in index)
@@ -54,9 +62,13 @@ def _sheet(table: Any) -> Sheet:
             numbers = run["start"] + run["step"] * np.arange(len(table))
             columns.insert(0, (str(run["name"] or ""), pa.chunked_array([numbers])))
     saved, texts = np.full((len(columns), len(table) + 1), np.nan), [pa.array([], pa.string())]
-    size = 0
+    size, vectors = 0, {}
     for position, (name, column) in enumerate(columns):
         texts.append(pa.array(["" if name.startswith("__index_level_") else name], pa.string()))
+        if holds_vectors(column.type):
+            found = vectors_in(column.combine_chunks(), name)
+            vectors[position] = np.vstack([np.full(found.shape[1], np.nan), found])
+            column = pa.chunked_array([pa.repeat("[vector]", len(table))])
         if any(test(column.type) for test in (pa.types.is_floating, pa.types.is_integer, pa.types.is_decimal)):
             saved[position, 1:] = column.cast(pa.float64(), safe=False).to_numpy()
             # Long IDs lose digits as floats.
@@ -72,4 +84,4 @@ def _sheet(table: Any) -> Sheet:
     # Under a name, an index of numbers would pass for a variable.
     is_named = len(index) == 1 and (index[0]["name"] if isinstance(index[0], dict) else grid.filled[0, 0])
     is_key = is_named and len(np.unique(saved[0, 1:])) == len(table)
-    return Sheet(grid, header_row=1, label_column=1 if is_key else None)
+    return Sheet(grid, header_row=1, label_column=1 if is_key else None, vectors=vectors)

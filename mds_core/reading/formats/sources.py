@@ -1,6 +1,7 @@
 """From a path, an open file or bytes to the raw cells, by what the content is and not by its suffix."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,14 @@ from mds_core.errors import InputError
 from mds_core.reading import sizes
 from mds_core.reading.formats.parquet import parquet_sheet
 from mds_core.reading.formats.text import text_sheet
-from mds_core.reading.formats.workbook import workbook_sheet
+from mds_core.reading.formats.workbook import labelled_sheet, workbook_sheet
 from mds_core.reading.grid import Sheet
 
 ZIP, COMPOUND_FILE, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+LABELLED = {
+    "SPSS": re.compile(rb"\$FL[23]"),
+    "Stata": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
+}
 
 
 def is_file(source: object) -> bool:
@@ -36,6 +41,9 @@ def load(source: Any, options: ReadOptions) -> Sheet:
         raise InputError(f"There is no sheet '{options.sheet}', as the file is not a workbook.")
     if isinstance(content, bytes) and content.startswith(PARQUET) and content.endswith(PARQUET):
         return parquet_sheet(content, options)
+    for program, start in LABELLED.items():
+        if isinstance(content, bytes) and start.match(content):
+            return labelled_sheet(content, program)
     return text_sheet(content, options)
 
 

@@ -5,11 +5,17 @@ from dataclasses import replace
 
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError
-from mds_core.reading.formats import aligned, oversize
+from mds_core.reading.formats import aligned, oversize, phylip
 from mds_core.reading.formats.delimited import delimited_sheet
 from mds_core.reading.grid import Sheet
 
 FORMATS = "Save the data as CSV, xlsx, xls, ods or Parquet."
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+)
+"""Those that spreadsheets are saved in. Among all that the detector knows, a short file fits a rare one by chance."""
 SAMPLE_LINES, SAMPLE_WIDTH = 30, 300
 _NUMBER_IN_CELL = re.compile(
     r"(?<![^;|])[^,;|]{0,20}\d(,\d+)+[^,;|]{0,6}(?=[;|])|(?<=[;|])[^,;|]{0,20}\d,\d+[^,;|]{0,6}$"
@@ -37,7 +43,7 @@ def text_sheet(content: bytes | str, options: ReadOptions) -> Sheet:
     delimiter = options.delimiter
     if declared := re.match(rb'(?i)"?sep=([ -~\t])"?[,;\t]*\n', data):
         delimiter, data = delimiter or declared[1].decode(), data[declared.end() - 1 :]
-    if delimiter in (None, " ") and (sheet := aligned.phylip_sheet(data)):
+    if delimiter in (None, " ") and (sheet := phylip.phylip_sheet(phylip.mega_as_phylip(data))):
         return replace(sheet, encoding=encoding)
     data = aligned.without_r_indices(data)
     sample = _sample(data)
@@ -59,7 +65,7 @@ def _as_utf8(content: bytes | str, encoding: str | None) -> tuple[bytes, str | N
     if encoding is None:
         import chardet
 
-        found = chardet.detect(content, max_bytes=len(content), compat_names=False)
+        found = chardet.detect(content, max_bytes=len(content), compat_names=False, include_encodings=ENCODINGS)
         if (encoding := found["encoding"]) is None:
             what = found["mime_type"] if found["mime_type"] != "application/octet-stream" else "binary data"
             raise InputError(f"The file is not a spreadsheet or a text table: it holds {what}. {FORMATS}")

@@ -1,7 +1,6 @@
-"""Excel and OpenDocument workbooks, parsed by a child process."""
+"""Excel and OpenDocument workbooks, and SPSS and Stata files, parsed by a child process."""
 
 import contextlib
-import importlib.util
 import io
 import json
 import re
@@ -9,6 +8,7 @@ import subprocess
 import sys
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +19,37 @@ from mds_core.data import limits
 from mds_core.errors import InputError
 from mds_core.reading import sizes
 from mds_core.reading.grid import Sheet, grid_of
+from mds_core.reading.notes import Notes, Skipped
 from mds_core.support.wording import listing
 
 CHILD = Path(__file__).with_name("workbook_child.py")
 
 
 def workbook_sheet(content: bytes, wanted: str | None) -> Sheet:
-    reply, arrays = _parsed(content, wanted)
-    if "error" in reply:
-        raise _refusal(reply, content, wanted)
+    (sheet,) = _sheets(content, {"format": "workbook", "sheet": wanted})
+    size = [sheet.grid.height, sheet.grid.width]
+    return replace(sheet, sheets_alike=lambda: _sheets(content, {"format": "workbook", "alike": size}))
+
+
+def labelled_sheet(content: bytes, program: str) -> Sheet:
+    """The cases of an SPSS or Stata file, under the names of their variables."""
+    (sheet,) = _sheets(content, {"format": program})
+    return replace(sheet, header_row=1)
+
+
+def _sheets(content: bytes, request: dict[str, Any]) -> list[Sheet]:
+    replies, arrays = _parsed(content, request)
+    sheets = []
+    for reply in replies:
+        if "error" in reply:
+            raise _refusal(reply, content, request)
+        size = 8 * reply["height"] * (1 + reply["width"])
+        sheets.append(_sheet(reply, arrays[:size]))
+        arrays = arrays[size:]
+    return sheets
+
+
+def _sheet(reply: dict[str, Any], arrays: memoryview) -> Sheet:
     height, width, left = reply["height"], reply["width"], reply["left"]
     sizes.check_grid(height, left + width)
     saved = np.full((left + width) * height, np.nan)
@@ -39,23 +61,21 @@ def workbook_sheet(content: bytes, wanted: str | None) -> Sheet:
         texts += cells
     sizes.check_unpacked(sum(map(len, filter(None, texts))))
     store = pa.array(texts, pa.string()).take(pa.array(where, mask=where < 0))
-    note = f"Sheet '{reply['name']}' was read. The workbook also has {listing(reply['others'], 8)}."
-    return Sheet(
-        grid_of(store, np.frombuffer(arrays, dtype=np.int64, count=height).astype(np.intp), saved),
-        name=reply["name"],
-        sheets=tuple(reply["sheets"]),
-        notes=(note,) if reply["others"] else (),
-    )
+    grid = grid_of(store, np.frombuffer(arrays, dtype=np.int64, count=height).astype(np.intp), saved)
+    notes: Notes = [Skipped(f"Sheet '{name}'.", {"sheet": name}, "Read it instead") for name in reply["others"][:8]]
+    if reply["others"]:
+        notes.append(f"Sheet '{reply['name']}' was read. The workbook also has {listing(reply['others'], 8)}.")
+    if coded := reply.get("scales"):
+        notes.append(f"Answers on a scale were read as their codes, and not their labels: {listing(coded)}.")
+    return Sheet(grid, name=reply["name"], sheets=tuple(reply["sheets"]), notes=tuple(notes))
 
 
-def _parsed(content: bytes, wanted: str | None) -> tuple[dict[str, Any], memoryview]:
-    library = importlib.util.find_spec("python_calamine")
-    assert library and library.origin
+def _parsed(content: bytes, request: dict[str, Any]) -> tuple[list[dict[str, Any]], memoryview]:
     request = {
-        "library": str(Path(library.origin).parent.parent),
+        **request,
+        "path": [folder for folder in sys.path if Path(folder).is_absolute()],
         "memory": min(limits.WORKBOOK_MEMORY_BYTES + 100 * len(content), limits.MAX_WORKBOOK_MEMORY_BYTES),
         "cells": limits.MAX_CELLS + limits.MAX_ROWS,
-        "sheet": wanted,
     }
     try:
         done = subprocess.run(
@@ -68,13 +88,13 @@ def _parsed(content: bytes, wanted: str | None) -> tuple[dict[str, Any], memoryv
         )
     except subprocess.TimeoutExpired as error:
         raise InputError(
-            f"The workbook was still not read after {limits.MAX_WORKBOOK_SECONDS} seconds. Save the sheet as CSV."
+            f"The file was still not read after {limits.MAX_WORKBOOK_SECONDS} seconds. Save the data as CSV."
         ) from error
     if done.returncode == 0:
         end = done.stdout.index(b"\n")
         return json.loads(done.stdout[:end]), memoryview(done.stdout)[end + 1 :]
     is_memory = re.search(rb"memory allocation|MemoryError|capacity overflow", done.stderr)
-    return {"error": "memory" if is_memory else "damaged", "detail": "the parser gave up"}, memoryview(b"")
+    return [{"error": "memory" if is_memory else "damaged", "detail": "the parser gave up"}], memoryview(b"")
 
 
 def _farthest_cell(content: bytes) -> str:
@@ -87,8 +107,12 @@ def _farthest_cell(content: bytes) -> str:
     return b"".join(max(cells, key=lambda cell: int(cell[0], 36) * int(cell[1]), default=())).decode()
 
 
-def _refusal(reply: dict[str, Any], content: bytes, wanted: str | None) -> InputError:
+def _refusal(reply: dict[str, Any], content: bytes, request: dict[str, Any]) -> InputError:
+    wanted = request.get("sheet")
     match reply["error"]:
+        case "memory" | "damaged" if request["format"] != "workbook":
+            cause = "takes too much memory" if reply["error"] == "memory" else f"is damaged ({reply['detail']})"
+            return InputError(f"The {request['format']} file {cause}. Save the data again, or as CSV.")
         case "password":
             return InputError("The workbook is protected by a password. Save a copy without one.")
         case "sheet" if reply["sheets"]:

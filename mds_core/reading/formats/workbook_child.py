@@ -1,19 +1,21 @@
-"""Parses a workbook in a process of its own, since a small file can claim gigabytes or abort the parser.
+"""Parses a workbook, SPSS or Stata file in its own process, as a small file can claim gigabytes or abort the parser.
 
-It is run as a script, with the workbook on standard input, and imports little so as to start at once. It prints one
-line of JSON, then the chosen sheet's row numbers, then its numbers column after column (NaN for other cells).
+It is run as a script, with the file on standard input, and imports little so as to start at once. It prints one
+line of JSON, then each sheet's row numbers and its numbers, column after column (NaN for other cells).
 """
 
 import contextlib
 import gc
 import io
 import json
+import os
 import re
 import sys
 from array import array
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 NAN = float("nan")
@@ -22,35 +24,71 @@ NOTES_SHEET = re.compile(
     r"(?i)notes?|read ?me|info(rmation)?|about|cover|contents|overview|legend|key|code ?book|(data )?dictionary"
     r"|descriptions?|instructions?|meta ?data.*|(.* )?(sources?|references)"
 )
-SMALL = 2**21
-"""Merged cells take a second pass over a sheet, so they are looked for only up to this many bytes."""
 BATCH = 256
 """Rows that are Python objects at one time."""
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
-Row = tuple[int, list[Any]]
+Row = tuple[int, Sequence[Any]]
 """Its number from 1, and its cells."""
+
+
+Reply = tuple[dict[str, Any], list[Any]]
+"""What is said of a sheet, and its arrays."""
 
 
 def main() -> None:
     request = json.loads(sys.argv[1])
-    sys.path.append(request["library"])
-    import python_calamine
-
+    sys.path += request["path"]
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Each thread's stack would count towards the cap on memory.
     gc.disable()  # Rows make no cycles, and looking for them takes a tenth of the time.
     _cap_memory(request["memory"])
-    content = sys.stdin.buffer.read()
+    file = io.BytesIO(sys.stdin.buffer.read())
+    replies = _workbook(file, request) if request["format"] == "workbook" else [_labelled(file, request)]
+    about = json.dumps([reply for reply, _ in replies]).encode()
+    sys.stdout.buffer.writelines([about, b"\n", *(each for _, arrays in replies for each in arrays)])
+
+
+def _workbook(file: io.BytesIO, request: dict[str, Any]) -> list[Reply]:
+    import python_calamine
+
     try:
-        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        reply, arrays = _reply(book, request, with_merges=len(content) < SMALL)
+        book = python_calamine.CalamineWorkbook.from_filelike(file)
+        return _sheets_alike(book, request) if "alike" in request else [_best_sheet(book, request)]
     except python_calamine.PasswordError:
-        reply, arrays = {"error": "password"}, []
+        return [({"error": "password"}, [])]
     except python_calamine.CalamineError as error:
-        reply, arrays = (
-            {"error": "memory" if "Cell limit exceeded" in str(error) else "damaged", "detail": str(error)},
-            [],
-        )
-    sys.stdout.buffer.writelines([json.dumps(reply).encode(), b"\n", *arrays])
+        return [({"error": "memory" if "Cell limit exceeded" in str(error) else "damaged", "detail": str(error)}, [])]
+
+
+def _labelled(file: io.BytesIO, request: dict[str, Any]) -> Reply:
+    """Values that the file declares missing are blank, and labels stand in for the codes of categories."""
+    import pyreadstat
+
+    read = pyreadstat.read_sav if request["format"] == "SPSS" else pyreadstat.read_dta
+    try:
+        _, about = read(file, metadataonly=True, output_format="dict")
+        if (rows := about.number_rows or 0) * about.number_columns > request["cells"]:
+            return {"error": "size", "rows": rows, "columns": about.number_columns}, []
+        file.seek(0)
+        columns, about = read(file, output_format="dict")
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        return {"error": "damaged", "detail": str(error)}, []
+    labels = about.variable_value_labels
+    sharing = Counter(tuple(each.items()) for each in labels.values())
+    scales = []
+    for name, cells in columns.items():
+        cells = ["" if cell is None or cell != cell else cell for cell in cells]
+        if name in labels and set(cells) <= {"", *labels[name]}:
+            # Questions that share their answers are a battery, whatever level of measurement was left as the default.
+            is_battery = sharing[tuple(labels[name].items())] >= 3
+            if is_battery or (about.variable_measure.get(name) == "ordinal" and len(labels[name]) >= 4):
+                scales.append(name)
+            else:
+                cells = [labels[name].get(cell, "") for cell in cells]
+        columns[name] = cells
+    cases = chain([list(columns)], zip(*columns.values(), strict=True))
+    reply, arrays = _columns(enumerate(cases, 1), len(columns), rows + 1, request["cells"])
+    return {**reply, "left": 0, "sheets": [], "name": None, "others": [], "scales": scales}, arrays
 
 
 def _cap_memory(size: int) -> None:
@@ -62,28 +100,51 @@ def _cap_memory(size: int) -> None:
                 resource.setrlimit(limit, (value, value))
 
 
-def _reply(book: Any, request: dict[str, Any], with_merges: bool) -> tuple[dict[str, Any], list[Any]]:
+def _names(book: Any) -> tuple[list[str], list[str]]:
+    """Of the sheets of cells, and of the visible ones."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     about = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in about]
-    visible = [sheet.name for sheet in about if sheet.visible == SheetVisibleEnum.Visible] or names
+    return names, [sheet.name for sheet in about if sheet.visible == SheetVisibleEnum.Visible] or names
+
+
+def _sheets_alike(book: Any, request: dict[str, Any]) -> list[Reply]:
+    replies, cells = [], request["cells"]
+    for name in _names(book)[1]:
+        sheet, merges = _opened(book, name)
+        if (
+            _worth(sheet)[0] == 3
+            and max(abs(sheet.height - request["alike"][0]), abs(sheet.width - request["alike"][1])) <= 5
+        ):
+            replies.append(_reply(sheet, merges, cells, [], []))
+            cells -= sheet.height * sheet.width
+    return replies
+
+
+def _reply(sheet: Any, merges: list[Merge], cells: int, names: list[str], others: list[str]) -> Reply:
+    reply, arrays = _columns(_rows(sheet, merges), sheet.width, sheet.height, cells)
+    left = sheet.start[1] if sheet.start else 0
+    return {**reply, "left": left, "sheets": names, "name": sheet.name, "others": others}, arrays
+
+
+def _best_sheet(book: Any, request: dict[str, Any]) -> Reply:
+    names, visible = _names(book)
     wanted = request["sheet"]
     if not names or (wanted is not None and wanted not in names):
         return {"error": "sheet", "sheets": names}, []
     tried = []
     for name in [wanted] if wanted is not None else sorted(visible, key=lambda name: bool(NOTES_SHEET.fullmatch(name))):
-        sheet, merges = _opened(book, name, with_merges)
+        sheet, merges = _opened(book, name)
         tried.append((_worth(sheet), sheet, merges))
         if tried[-1][0][0] == 3:
             break
     _, sheet, merges = max(tried, key=lambda entry: entry[0])
     others = [name for name in visible if name != sheet.name and not NOTES_SHEET.fullmatch(name)]
-    reply, arrays = _columns(sheet, _rows(sheet, merges), request["cells"])
-    return {**reply, "sheets": names, "name": sheet.name, "others": others}, arrays
+    return _reply(sheet, merges, request["cells"], names, others)
 
 
-def _opened(book: Any, name: str, with_merges: bool) -> tuple[Any, list[Merge]]:
+def _opened(book: Any, name: str, with_merges: bool = True) -> tuple[Any, list[Merge]]:
     from python_calamine import MergedCellsNotSupported
 
     try:
@@ -125,9 +186,9 @@ def _rows(sheet: Any, merges: list[Merge]) -> Iterator[Row]:
         yield number + 1, row
 
 
-def _columns(sheet: Any, rows: Iterator[Row], most: int) -> tuple[dict[str, Any], list[Any]]:
+def _columns(rows: Iterator[Row], width: int, height: int, most: int) -> Reply:
     """The texts of a column are listed only for the batches of rows in which it has any: start, column, texts."""
-    row_numbers, numbers, texts = array("q"), [array("d") for _ in range(sheet.width)], []
+    row_numbers, numbers, texts = array("q"), [array("d") for _ in range(width)], []
     while batch := list(islice(rows, BATCH)):
         for column, cells in enumerate(zip(*(row for _, row in batch), strict=True)):
             if set(map(type, cells)) <= NUMBERS:
@@ -138,10 +199,9 @@ def _columns(sheet: Any, rows: Iterator[Row], most: int) -> tuple[dict[str, Any]
             if any(words):
                 texts.append((len(row_numbers), column, words))
         row_numbers.extend(number for number, _ in batch)
-        if len(row_numbers) * sheet.width > most:
-            return {"error": "size", "rows": sheet.height, "columns": sheet.width}, []
-    left = sheet.start[1] if sheet.start else 0
-    return {"height": len(row_numbers), "width": sheet.width, "left": left, "texts": texts}, [row_numbers, *numbers]
+        if len(row_numbers) * width > most:
+            return {"error": "size", "rows": height, "columns": width}, []
+    return {"height": len(row_numbers), "width": width, "texts": texts}, [row_numbers, *numbers]
 
 
 def _text(cell: Any) -> str:

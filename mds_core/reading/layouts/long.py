@@ -1,147 +1,103 @@
 """Long tables, such as `site, species, count`: each row is one cell of the table that is to be mapped."""
 
-from dataclasses import dataclass, replace
-from functools import cache
-from itertools import combinations
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from mds_core.data.dataset import Dataset
-from mds_core.data.read_options import ReadOptions
+from mds_core.data.read_options import LeftOut, ReadOptions
+from mds_core.data.reading_facts import BlanksAsZero, RepeatsCombined
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import sizes, vocabulary
 from mds_core.reading.grid import grid_of
 from mds_core.reading.layouts.table import table_dataset, typed_frame
 from mds_core.reading.names import one_spelling
-from mds_core.reading.numerals import Texts
-from mds_core.reading.structure import columns, labels
+from mds_core.reading.notes import Notes
+from mds_core.reading.structure import columns, keys, labels, levels
 from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.crossings import Crossing, crossing_in, holds_counts
+from mds_core.reading.structure.keys import Coded, coded
 from mds_core.reading.structure.totals import without_total_rows
-from mds_core.support.arrays import Floats, Indices
+from mds_core.support.arrays import Floats
 from mds_core.support.wording import count, listing
 
-_KEY_HEADERS = (vocabulary.ID_HEADER, vocabulary.PERIOD_HEADER, vocabulary.VARIABLE_HEADER)
 AS_ROWS = Answer("Each row is an object", {"kind": "table", "value_column": None})
+MOST_VALUES = 6
+"""Of the columns that are offered as the values."""
 
 
 def long_table_in(block: Block, options: ReadOptions) -> Dataset | None:
     """Either key could name the objects, and so could the rows, so the label column has to be chosen."""
-    if block.body.width > columns.MOST_IN_A_LIST or block.body.height < 4:
-        return None
     if options.value_column is None and (options.kind == "table" or options.transpose):
         return None
-    keys, values = _keys_and_values(block)
-    if options.value_column is not None:
-        values = [j for j in values if j == block.find(options.value_column)]
-    if not (crossed := _crossed_keys(block, keys, values)):
+    if (crossing := crossing_in(block, options)) is None:
         return None
-    if not values:
-        raise Question(f"{_in_long_form(block, crossed)}, but has no values. Add a column 'count' of ones.", [AS_ROWS])
-    if options.label_column is None:
-        raise _question(block, crossed, values)
-    label = labels.chosen_label_column(block, options)
-    if label is None or label not in keys:
-        return None
-    across = crossed[0] if label == crossed[1] else crossed[1]
-    if len(values) > 1:
-        raise _question(block, (label, across), values)
-    return _spread(block, label, across, values[0], options)
+    if not crossing.values:
+        words = f"{_in_long_form(block, crossing)}, but has no values. Add a column 'count' of ones."
+        raise Question(words, [AS_ROWS])
+    if options.label_column is None or len(crossing.values) > 1:
+        raise _question(block, crossing)
+    return _spread(_at_one_level(block, crossing, options), crossing, options)
 
 
-def _keys_and_values(block: Block) -> tuple[list[int], list[int]]:
-    """Keys are names or codes, and values are the other numbers."""
-    body, ids = block.body, labels.id_columns(block)
-    keys, values = [], []
-    for j, name in enumerate(block.names):
-        is_code = (
-            any(vocabulary.says(header, name) for header in _KEY_HEADERS) and not (body.numbers[:, j] % 1 > 0).any()
-        )
-        if is_code or body.mostly_text[j]:
-            keys.append(j)
-        elif body.number_counts[j] and (j not in ids or j == body.width - 1):
-            values.append(j)
-    return keys, values
+def _in_long_form(block: Block, crossing: Crossing) -> str:
+    names = f"{block.mention(crossing.objects)} and {block.mention(crossing.variables)}"
+    return f"The table is in long form, with a row for each pair of {names}"
 
 
-def _crossed_keys(block: Block, keys: list[int], values: list[int]) -> tuple[int, int] | None:
-    """Two that repeat, yet together tell the rows apart; the variables last. A header may stand in for other signs."""
-    named = [j for j in keys if vocabulary.says(vocabulary.VARIABLE_HEADER, block.names[j])]
-    has_counts = any(_holds_counts(block, j) for j in values)
-    # Several measures of each site and species make an ordinary table, unless a header marks one as the values.
-    has_values = has_counts or any(vocabulary.words(block.names[j]) == "value" for j in values)
-    if len(keys) < 2 or not (len(values) == 1 or (named and (has_values or block.body.width == 2))):
-        return None
-    cells = pd.DataFrame({j: _coded(block.body.column(j)).codes for j in keys})
-    most = 0.9 * len(cells)
-
-    @cache
-    def distinct(*chosen: int) -> int:
-        return int((~cells.duplicated(list(chosen))).sum())
-
-    named = [j for j in named if 1 < distinct(j) <= most]
-    rows_have_names = any(distinct(j) > most and block.body.mostly_text[j] for j in keys)
-    if rows_have_names and not (named and has_counts):
-        return None
-    keys = sorted((j for j in keys if 1 < distinct(j) <= most), key=lambda j: (j in named, _is_occasion(block, j)))
-    for a, b in sorted(combinations(keys, 2), key=lambda pair: pair[1] not in named):
-        if distinct(a) * distinct(b) > most and distinct(a, b) > most:
-            others = [j for j in keys if j not in (a, b)]
-            follow = all(distinct(a, j) == distinct(a) or distinct(b, j) == distinct(b) for j in others)
-            if follow and (b in named or len(values) == 1):
-                return a, b
-    if len(keys) < 2 or keys[0] in named or keys[-1] not in named:
-        return None
-    # More keys, such as the year of a visit, make the pairs repeat.
-    is_listing = len(values) == 1 and (has_counts or (len(keys) == 3 and distinct(*keys) == len(cells)))
-    return (keys[0], keys[-1]) if is_listing or (has_counts and distinct(keys[0], keys[-1]) > most) else None
-
-
-def _holds_counts(block: Block, column: int) -> bool:
-    name, numbers = block.names[column], block.body.numbers[:, column]
-    is_tally = vocabulary.says(vocabulary.TALLY_HEADER, name) and not (numbers % 1 > 0).any()
-    return (is_tally or vocabulary.says(vocabulary.COUNT_HEADER, name)) and not (numbers < 0).any()
-
-
-def _is_occasion(block: Block, column: int) -> bool:
-    """A year or a respondent is more often pooled than mapped."""
-    return any(
-        vocabulary.says(each, block.names[column]) for each in (vocabulary.PERIOD_HEADER, vocabulary.RATER_HEADER)
-    )
-
-
-def _in_long_form(block: Block, crossed: tuple[int, int]) -> str:
-    return f"The table is in long form, with a row for each pair of {' and '.join(map(block.mention, crossed))}"
-
-
-def _question(block: Block, crossed: tuple[int, int], values: list[int]) -> Question:
+def _question(block: Block, crossing: Crossing) -> Question:
+    values = crossing.values
+    if len(values) > MOST_VALUES:
+        # Of many years, the latest that are well filled.
+        filled = block.body.number_counts
+        values = [j for j in values if filled[j] >= 0.7 * filled[values].max()][::-1][:MOST_VALUES]
     answers = [
         Answer(
             f"Map each {block.mention(label)} by its {block.mention(value)} for each {block.mention(across)}",
             {"label_column": block.option_for(label), "value_column": block.option_for(value)},
         )
-        for label, across in (crossed, crossed[::-1])
+        for label, across in ((crossing.objects, crossing.variables), (crossing.variables, crossing.objects))
         for value in values
     ]
-    return Question(f"{_in_long_form(block, crossed)}. Which are the objects to map?", [*answers, AS_ROWS])
+    return Question(f"{_in_long_form(block, crossing)}. Which are the objects to map?", [*answers, AS_ROWS])
 
 
-@dataclass(frozen=True)
-class Coded:
-    names: Texts
-    """In the order in which they first appear."""
-    codes: Indices
+def _at_one_level(block: Block, crossing: Crossing, options: ReadOptions) -> Block:
+    """Counts over visits add up, and ratings over respondents average. Other further keys are asked about."""
+    if not crossing.further:
+        return block
+    texts = keys.joined_labels(block, crossing.further)
+    what = " and ".join(map(block.mention, crossing.further))
+    if options.level is not None:
+        return levels.at_level(block, texts, options.level, what)
+    is_personal = any(vocabulary.says(vocabulary.RATER_HEADER, block.names[j]) for j in crossing.further)
+    found = (
+        pd.Series(pd.array(texts, dtype="str"))
+        .value_counts(sort=False)[::-1]
+        .sort_values(ascending=False, kind="stable")
+    )
+    totals = [name for name in found.index[:1000] if vocabulary.says(vocabulary.TOTAL, name)]
+    are_counts = holds_counts(block, crossing.values[0])
+    if "levels" in options.keep or is_personal or (are_counts and not totals):
+        return block
+    offered = list(dict.fromkeys([*totals, *found.index[: levels.MOST_OFFERED]]))[: levels.MOST_OFFERED]
+    raise Question(
+        f"The table has values for each {what}: {listing(found.index)}. Which should be mapped?",
+        [
+            *(Answer(f"Only '{name}'", {"level": name}) for name in offered),
+            Answer("Add them up" if are_counts else "Average them", options.keeping("levels")),
+        ],
+    )
 
 
-def _coded(texts: Texts) -> Coded:
-    coded = texts.dictionary_encode()
-    return Coded(coded.dictionary, coded.indices.to_numpy().astype(np.intp))
-
-
-def _spread(block: Block, label: int, across: int, value: int, options: ReadOptions) -> Dataset:
+def _spread(block: Block, crossing: Crossing, options: ReadOptions) -> Dataset:
     """The table is laid out as a sheet, and then read like any other."""
-    block = without_total_rows(block, label)
+    label, across, value = crossing.objects, crossing.variables, crossing.values[0]
+    block = without_total_rows(
+        block.with_rows(block.body.filled[:, [label, across, value]].any(axis=1)), label, named_only=True
+    )
     body, notes = block.body, list(block.notes)
     if len(lacking := np.flatnonzero(~body.filled[:, [label, across]].all(axis=1))):
         raise InputError(
@@ -149,46 +105,61 @@ def _spread(block: Block, label: int, across: int, value: int, options: ReadOpti
             "A long table needs both in every row."
         )
     objects, variables = (
-        _coded(one_spelling(labels.label_texts(body, j), block.mention(j), notes)) for j in (label, across)
+        coded(one_spelling(labels.label_texts(body, j), block.mention(j), notes)) for j in (label, across)
     )
-    sizes.check_table(len(objects.names), len(variables.names))
+    sizes.check_table(len(objects), len(variables))
     given = columns.listed_values(block, value, options.bad_cells, notes)
-    table = _cells(objects, variables, given, _holds_counts(block, value), notes)
-    beside = _beside(block, objects, (label, across, value), notes)
+    are_counts = holds_counts(block, value)
+    table = _cells(objects, variables, given, are_counts, notes)
+    has_zeros = options.blanks == "zero" or (are_counts and options.blanks is None)
+    table = _with_unlisted(table, objects, variables, has_zeros, notes)
+    others = [j for j in range(body.width) if j not in (label, across, value)]
+    beside = keys.constant_within(block, objects, others)
+    if left_out := [block.title(j) for j in others if body.columns[j] not in beside.body.columns]:
+        notes.append(LeftOut(f"Left out, for having several values for one object: {listing(left_out)}."))
     store = pa.concat_arrays([objects.names, pa.nulls(table.size, pa.string())])
     grid = grid_of(store, np.arange(len(table)) + 2, np.concatenate([np.full(len(table), np.nan), table.T.ravel()]))
-    wide = Block(grid, [block.title(label), *variables.names.to_pylist()], header_row=1, notes=tuple(notes))
-    dataset = table_dataset(wide, replace(options, label_column=1))
+    names = [block.title(label), *variables.names.to_pylist()]
+    wide = Block(grid, names, header_row=1, notes=tuple(notes), keep=block.keep)
+    dataset = table_dataset(wide, replace(options, label_column=1, transpose=bool(options.transpose), blanks="gap"))
     if beside.body.width and not options.transpose:
         frame, _ = typed_frame(beside, None, replace(options, bad_cells="text"), [])
         dataset = replace(dataset, joined=frame.set_axis(objects.names.to_pylist()).reindex(dataset.labels))
-    chosen = replace(dataset.source.options, label_column=block.option_for(label), value_column=block.option_for(value))
+    if are_counts and dataset.content == "measurements" and (table == 0).any():
+        dataset = replace(dataset, content="counts")
+    chosen = replace(
+        dataset.source.options,
+        label_column=block.option_for(label),
+        value_column=block.option_for(value),
+        transpose=options.transpose,
+        blanks=options.blanks,
+        level=block.level,
+    )
     summary = f"{dataset.source.summary}; spread from long form"
     return replace(dataset, source=replace(dataset.source, summary=summary, options=chosen))
 
 
-def _cells(objects: Coded, variables: Coded, given: Floats, are_counts: bool, notes: list[str]) -> Floats:
-    """Counts add up, and are zero where there is no row. Other values are averaged, and unknown there."""
-    shape = (len(objects.names), len(variables.names))
-    table = np.full(shape, 0.0 if are_counts else np.nan)
-    groups = pd.Series(given).groupby(np.ravel_multi_index((objects.codes, variables.codes), shape))
+def _cells(objects: Coded, variables: Coded, given: Floats, are_counts: bool, notes: Notes) -> Floats:
+    """Counts add up, and other values are averaged."""
+    table = np.full((len(objects), len(variables)), np.nan)
+    groups = pd.Series(given).groupby(np.ravel_multi_index((objects.codes, variables.codes), table.shape))
     cells = groups.sum(min_count=1) if are_counts else groups.mean()
     table.flat[cells.index] = cells.to_numpy()
     if repeats := int((groups.size() > 1).sum()):
         done = "added up" if are_counts else "averaged"
         notes.append(f"Rows that repeat a combination were {done}, for {count(repeats, 'combination')}.")
-    if unlisted := table.size - len(cells):
-        taken = "zero." if are_counts else "gaps. If they mean zero, head the values 'count'."
-        notes.append(f"Combinations with no row ({unlisted:,}) were taken as {taken}")
+        notes.append(RepeatsCombined(repeats, "sum" if are_counts else "mean"))
     return table
 
 
-def _beside(block: Block, objects: Coded, used: tuple[int, ...], notes: list[str]) -> Block:
-    """The other columns that have one value for each object, which annotate it."""
-    firsts = np.unique(objects.codes, return_index=True)[1]
-    others = {j: _coded(block.body.column(j)).codes for j in range(block.body.width) if j not in used}
-    kept = [j for j, codes in others.items() if np.array_equal(codes, codes[firsts][objects.codes])]
-    if left_out := [block.title(j) for j in others if j not in kept]:
-        notes.append(f"Left out, for having several values for one object: {listing(left_out)}.")
-    beside = block.with_columns(kept)
-    return replace(beside, body=beside.body.take(firsts))
+def _with_unlisted(table: Floats, objects: Coded, variables: Coded, are_zero: bool, notes: Notes) -> Floats:
+    is_unlisted = np.ones(table.shape, dtype=bool)
+    is_unlisted[objects.codes, variables.codes] = False
+    if not (unlisted := int(is_unlisted.sum())):
+        return table
+    if not are_zero:
+        words = f"Combinations with no row ({unlisted:,}) were taken as gaps."
+        notes.append(LeftOut(words, {"blanks": "zero"}, "Take them as zero"))
+        return table
+    notes += [f"Combinations with no row ({unlisted:,}) were taken as zero.", BlanksAsZero(unlisted)]
+    return np.where(is_unlisted, 0, table)

@@ -8,18 +8,27 @@ import numpy as np
 import pandas as pd
 
 from mds_core.data.dataset import Dataset, Source
-from mds_core.data.read_options import Kind, ReadOptions, Triangle
+from mds_core.data.judgements import Judgements
+from mds_core.data.read_options import Filling, Kind, ReadOptions, Triangle
+from mds_core.data.reading_facts import MatrixSymmetrized, NegativesReplaced
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import sizes
 from mds_core.reading.layouts import mirror
 from mds_core.reading.names import Match, made_unique
+from mds_core.reading.notes import Note, Notes, with_notes
+from mds_core.reading.vocabulary import NamedKind
 from mds_core.support.arrays import Floats
 from mds_core.support.lazy import lazy
 from mds_core.support.wording import count
 
-AS_TABLE = Answer("It is a table, not a matrix", {"kind": "table", "value_column": None})
+AS_TABLE = Answer(
+    "It is a table, not a matrix",
+    {"kind": "table", **dict.fromkeys(["value_column", "triangle", "negatives", "diagonal"])},
+)
 NOISE = 1e-7
 """Computed distances miss zero by up to the square root of the rounding error, relative to the largest."""
+SIZES = (1e-100, 1e100)
+"""Of the largest value. Beyond these, the sums of squares in a fit underflow or overflow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +37,11 @@ class Square:
 
     values: Floats
     labels: "pd.Index[Any]"
-    named_kind: Kind | None = None
+    named_kind: NamedKind | None = None
     """What the format, a header or a title says that the values are."""
-    notes: Sequence[str] = ()
+    notes: Sequence[Note] = ()
     layout: str = "matrix"
+    judgements: Judgements | None = None
 
     @lazy
     def survey(self) -> mirror.Survey:
@@ -98,8 +108,8 @@ def matrix_dataset(square: Square, options: ReadOptions) -> Dataset:
     n, notes = len(square.values), list(square.notes)
     sizes.check_enough(n)
     sizes.check_matrix(n)
-    if np.isinf(square.survey.scale):
-        raise InputError(f"{square.pair(*np.argwhere(np.isinf(square.values))[0])}. Leave an unknown pair blank.")
+    _check_size(square)
+    assert options.kind != "sorting"
     kind = options.kind or _evident_kind(square)
     values, triangle = _symmetric(square, kind, options.triangle, notes)
     missing = (int(np.isnan(values).sum() - np.isnan(values.diagonal()).sum()) // 2) if square.survey.has_gaps else 0
@@ -108,20 +118,45 @@ def matrix_dataset(square: Square, options: ReadOptions) -> Dataset:
         raise InputError(f"{where} holds no values off the diagonal.")
     if kind is None:
         raise _near_or_far(replace(square, values=values))
-    settle = _as_dissimilarities if kind == "dissimilarity" else _as_similarities
-    values = settle(square, values, notes)
+    if kind == "similarity":
+        values = _as_similarities(square, values, notes)
+    else:
+        values = _without_negatives(square, _with_zero_diagonal(square, values, notes), options.negatives, notes)
+        missing = int(np.isnan(values).sum()) // 2 if options.negatives == "gap" else missing
     labels = made_unique(square.labels, "labels", notes)
     layout = f"{triangle} triangle" if square.layout == "matrix" and triangle in ("lower", "upper") else square.layout
     summary = f"{count(n, 'object')}, {kind.replace('ty', 'ties')} from {'an' if layout[0] == 'u' else 'a'} {layout}"
     if missing:
         summary += f"; {missing:,} of {count(n * (n - 1) // 2, 'pair')} missing"
-    return Dataset(
+    negatives = options.negatives if kind == "dissimilarity" else None
+    chosen = replace(
+        options, kind=kind, triangle=triangle, negatives=negatives, transpose=None, blanks=None, level=None
+    )
+    dataset = Dataset(
         kind,
         pd.DataFrame(values, index=labels, columns=labels.set_names([None] * labels.nlevels), copy=False),
-        has_every_pair=not square.survey.has_gaps,
-        notes=tuple(notes),
-        source=Source(summary=summary, options=replace(options, kind=kind, triangle=triangle)),
+        has_every_pair=not square.survey.has_gaps and not missing,
+        source=Source(summary=summary, options=chosen),
+        judgements=square.judgements and _in_step(square.judgements, values, negatives),
     )
+    return with_notes(dataset, notes)
+
+
+def _check_size(square: Square) -> None:
+    scale = square.survey.scale
+    if scale > SIZES[1] or 0 < scale < SIZES[0]:
+        largest = square.pair(*np.argwhere(np.abs(square.values) == scale)[0])
+        advice = "Leave an unknown pair blank" if scale > 1 else "Give the values in a smaller unit"
+        raise InputError(f"{largest}, which is too {'large' if scale > 1 else 'small'} to compute with. {advice}.")
+
+
+def _in_step(judgements: Judgements, values: Floats, negatives: Filling | None) -> Judgements:
+    """Such that they pool into these values."""
+    rows = judgements.values
+    if negatives:
+        is_negative = judgements.pooled()[rows["first"], rows["second"]] < 0
+        rows = rows[~is_negative] if negatives == "gap" else rows.assign(value=rows["value"].mask(is_negative, 0))
+    return replace(judgements, values=rows, diagonal=values.diagonal().copy())
 
 
 def _has_zero_diagonal(square: Square) -> bool:
@@ -129,16 +164,29 @@ def _has_zero_diagonal(square: Square) -> bool:
 
 
 def _evident_kind(square: Square) -> Kind | None:
+    named = None if square.named_kind == "either" else square.named_kind
     if np.isnan(square.values.diagonal()).all():
-        return square.named_kind
+        return named
     if _has_zero_diagonal(square):
         # Co-occurrences and correlations are often saved with the diagonal zeroed.
-        return None if square.named_kind == "similarity" else "dissimilarity"
-    return "similarity" if diagonal_is_largest(square.values) else square.named_kind
+        is_sure = named == "dissimilarity" or (square.named_kind is None and not _has_absent_ties(square.values))
+        return "dissimilarity" if is_sure else None
+    return "similarity" if diagonal_is_largest(square.values) else named
+
+
+def _has_absent_ties(values: Floats) -> bool:
+    """Many zeros between objects that are no twins, as in a network's counts, where zero means far."""
+    top = values[:200, :200]
+    top = np.fmax(top, top.T)
+    rows, columns = np.nonzero(np.triu(top == 0, 1))
+    if len(rows) < max(3, 0.05 * len(top) * (len(top) - 1)):
+        return False
+    rows, columns = rows[:: 1 + len(rows) // 200], columns[:: 1 + len(rows) // 200]
+    return bool(np.mean(np.fmax.reduce(np.abs(top[rows] - top[columns]), axis=1) > 0.2 * np.nanmax(top)) > 0.5)
 
 
 def _symmetric(
-    square: Square, kind: Kind | None, chosen: Triangle | None, notes: list[str]
+    square: Square, kind: Kind | None, chosen: Triangle | None, notes: Notes
 ) -> tuple[Floats, Triangle | None]:
     if square.survey.symmetric:
         return square.values, chosen
@@ -173,6 +221,7 @@ def _symmetric(
             f"The two directions differ for {count(found.beyond_rounding, 'pair')} "
             f"({square.pair(i, j)} but {square.pair(j, i)}). {done}."
         )
+        notes.append(MatrixSymmetrized(found.beyond_rounding, triangle))
     return mirror.mirrored(square.values, triangle), triangle
 
 
@@ -192,29 +241,40 @@ def _near_or_far(square: Square) -> Question:
     )
 
 
-def _as_dissimilarities(given: Square, values: Floats, notes: list[str]) -> Floats:
-    if not _has_zero_diagonal(given) and not np.isnan(values.diagonal()).all():
+def _with_zero_diagonal(square: Square, values: Floats, notes: Notes) -> Floats:
+    if not _has_zero_diagonal(square) and not np.isnan(values.diagonal()).all():
         i = int(np.nanargmax(np.abs(values.diagonal())))
-        notes.append(f"The diagonal was set to zero ({given.pair(i, i)} in the data).")
-    if values.diagonal().any():
-        values = _with_diagonal(values, 0)
-    if given.survey.lowest >= 0:
+        notes.append(f"The diagonal was set to zero ({square.pair(i, i)} in the data).")
+    return _with_diagonal(values, 0) if values.diagonal().any() else values
+
+
+def _without_negatives(square: Square, values: Floats, chosen: Filling | None, notes: Notes) -> Floats:
+    if square.survey.lowest >= 0:
         return values
-    i, j = divmod(int(np.nanargmin(values)), len(values))
-    if values[i, j] < -NOISE * given.survey.scale:
+    is_negative = values < -NOISE * square.survey.scale
+    if not (pairs := int(is_negative.sum()) // 2):
+        return np.maximum(values, 0)
+    lowest = replace(square, values=values).pair(*divmod(int(np.nanargmin(values)), len(values)))
+    if chosen is None:
+        answers = [
+            Answer("Below zero means identical, as in an estimate", {"negatives": "zero"}),
+            Answer("Below zero marks an unknown pair", {"negatives": "gap"}),
+        ]
+        is_mark = bool((values[is_negative] == np.round(np.nanmin(values))).all())
         raise Question(
-            f"{replace(given, values=values).pair(i, j)}, but a dissimilarity cannot be negative. Leave an unknown "
-            "pair blank, or read the values as similarities if large means near.",
-            [Answer("They are similarities", {"kind": "similarity"}), AS_TABLE],
+            f"{lowest}, but a dissimilarity cannot be negative. What does such a value mean?",
+            [*answers[:: -1 if is_mark else 1], Answer("They are similarities", {"kind": "similarity"}), AS_TABLE],
         )
-    return np.maximum(values, 0)
+    notes.append(f"Negative values ({count(pairs, 'pair')}; {lowest}) became {'zero' if chosen == 'zero' else 'gaps'}.")
+    notes.append(NegativesReplaced(pairs, chosen))
+    return np.where(is_negative, 0 if chosen == "zero" else np.nan, np.maximum(values, 0))
 
 
-def _as_similarities(given: Square, values: Floats, notes: list[str]) -> Floats:
+def _as_similarities(square: Square, values: Floats, notes: Notes) -> Floats:
     blank = np.isnan(values.diagonal())
     if blank.all():
         return values
-    if _has_zero_diagonal(given) and given.survey.highest > 0:
+    if _has_zero_diagonal(square) and square.survey.highest > 0:
         notes.append("The zeros on the diagonal were taken as blank, since no object is least similar to itself.")
         return _with_diagonal(values, np.nan)
     if not blank.any():

@@ -4,47 +4,73 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from mds_core.data.dataset import Dataset
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import vocabulary
+from mds_core.reading.layouts import raters
 from mds_core.reading.layouts.matrix import AS_TABLE, matrix_dataset
-from mds_core.reading.layouts.pair_values import pair_square
+from mds_core.reading.layouts.pair_values import named_pairs, pair_square
 from mds_core.reading.numerals import flags
-from mds_core.reading.structure import columns, labels
+from mds_core.reading.structure import columns, keys, labels
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.totals import without_total_rows
 from mds_core.support.arrays import Floats
 from mds_core.support.wording import listing
 
+ALL = "all"
+"""As the value column: each column of numbers holds one respondent's values."""
+
 
 def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
     body = block.body
-    if not 3 <= body.width <= columns.MOST_IN_A_LIST or body.height < 2:
+    if body.width < 3 or body.height < 2:
         return None
     told = options.kind is not None or options.value_column is not None
     ends = _pair_columns(block, told)
-    if ends is None:
+    if ends is None or not (found := _value_columns(block, ends, options, told)):
         return None
-    value = _value_column(block, ends, options, told)
-    if value is None:
+    rater = _rater_column(block, ends, found) if len(found) == 1 else None
+    is_declared = told or vocabulary.name_a_pair(*(block.names[j] for j in ends))
+    if not is_declared and rater is None and _has_varying_self_pairs(block, ends, found[0]):
         return None
-    titles = [block.title(j) for j in range(body.width)]
-    has_raters = any(vocabulary.says(vocabulary.RATER_HEADER, titles[j]) for j in range(body.width) if j not in ends)
-    is_declared = told or has_raters or vocabulary.name_a_pair(*(block.names[j] for j in ends))
-    if not is_declared and _has_varying_self_pairs(block, ends, value):
-        return None
-    block = without_total_rows(block, ends[0])
+    block = without_total_rows(block, ends[0], named_only=True)
     body, notes = block.body, list(block.notes)
-    values = columns.listed_values(block, value, options.bad_cells, notes)
+    values = np.concatenate([columns.listed_values(block, j, options.bad_cells, notes) for j in found])
     if len(lacking := np.flatnonzero(~body.filled[:, list(ends)].all(axis=1))):
         raise InputError(f"Row {body.row_number(int(lacking[0]))} of the pair list does not name two objects.")
-    kind = vocabulary.kind_named_in(block.names[value], *block.context)
-    first, second = (labels.label_texts(body, column) for column in ends)
-    square = pair_square(first, second, values, has_raters, kind, notes)
-    return matrix_dataset(square, replace(options, value_column=block.option_for(value), label_column=None))
+    first, second = (pa.concat_arrays([labels.label_texts(body, j)] * len(found)) for j in ends)
+    pairs, header = named_pairs(first, second, values, notes), block.names[found[0]]
+    if len(found) > 1:
+        who = raters.named(block.title(j) for j in found)
+        pairs = replace(pairs, raters=who, rater=np.repeat(np.arange(len(found)), body.height))
+    elif rater is not None:
+        whose = keys.coded(body.column(rater))
+        others = [j for j in range(body.width) if j not in (*ends, *found)]
+        pairs = replace(pairs, raters=raters.raters_in(block, whose, rater, others), rater=whose.codes)
+    kind = block.program.values.get(header) or vocabulary.kind_named_in(header, block.context)
+    value = ALL if len(found) > 1 else block.option_for(found[0])
+    chosen = replace(options, value_column=value, label_column=None, diagonal=None)
+    return matrix_dataset(pair_square(pairs, kind, notes), chosen)
+
+
+def _rater_column(block: Block, ends: tuple[int, int], values: list[int]) -> int | None:
+    """Where pairs repeat, the column that says whose each value is: by its header, or since it tells them apart."""
+    body = block.body
+    others = [j for j in range(body.width) if j not in (*ends, *values) and not (body.numbers[:200, j] % 1 > 0).any()]
+    if not others:
+        return None
+    pair = [keys.coded(body.column(j)) for j in ends]
+    found = {j: each for j in others if 1 < len(each := keys.coded(body.column(j))) < 0.7 * body.height}
+    found = {j: each for j, each in found.items() if not any(end.determines(each) for end in pair)}
+    named = [j for j in found if vocabulary.says(vocabulary.RATER_HEADER, block.names[j])]
+    if named or keys.combinations_in(*pair) > 0.7 * body.height:
+        return max(named, key=lambda j: len(found[j]), default=None)
+    # A trial's number tells the repeats apart too, but stands after the respondent's.
+    return next((j for j, each in found.items() if keys.combinations_in(each, *pair) >= 0.95 * body.height), None)
 
 
 def _has_varying_self_pairs(block: Block, ends: tuple[int, int], value: int) -> bool:
@@ -58,17 +84,19 @@ def _has_varying_self_pairs(block: Block, ends: tuple[int, int], value: int) -> 
 def _pair_columns(block: Block, told: bool) -> tuple[int, int] | None:
     """Two columns that draw on one stock of names. Numbers, which overlap by chance, need more evidence."""
     body, names = block.body, block.names
+    if block.program.pair:
+        return block.find(block.program.pair[0]), block.find(block.program.pair[1])
     wordy = body.mostly_text
-    top = body.numbers[:200]
-    usable = np.flatnonzero(wordy | ((np.floor(top) == top).all(axis=0))).tolist()
+    top = body.numbers[:200, : columns.MOST_IN_A_LIST]
+    usable = np.flatnonzero(wordy[: columns.MOST_IN_A_LIST] | ((np.floor(top) == top).all(axis=0))).tolist()
     if not any(names) or not wordy.any():
-        usable = usable if told or body.width <= 4 or any(names) else []
+        usable = usable if told or body.width <= 4 or any(names) else [j for j in usable if wordy[j]]
     candidates = [(a, b) for a, b in combinations(usable, 2) if wordy[a] == wordy[b]]
-    for a, b in candidates:
+    for a, b in candidates if body.width <= columns.MOST_IN_A_LIST else ():
         if vocabulary.name_a_pair(names[a], names[b]) and (told or _overlap(block, a, b) > 0):
             return a, b
     if body.width > 6:
-        return None
+        return next(((a, b) for a, b in candidates if b == a + 1 and wordy[a] and _lists_most_pairs(block, a, b)), None)
     shared = [(a, b) for a, b in candidates if wordy[a] and _overlap(block, a, b) >= 0.5]
     if len(shared) == 1 and (told or not _has_labels(block, shared[0])):
         return shared[0]
@@ -88,6 +116,16 @@ def _overlap(block: Block, a: int, b: int) -> float:
     return both / min(len(one), len(other)) if len(one) + len(other) - both >= 3 else 0
 
 
+def _lists_most_pairs(block: Block, a: int, b: int) -> bool:
+    """Of five objects or more, or of four with each pair once, as two questions with like answers do not."""
+    if _overlap(block, a, b) < 0.5:
+        return False
+    one, other = (keys.coded(block.body.column(j)) for j in (a, b))
+    n, pairs = len(pa.concat_arrays([one.names, other.names]).unique()), keys.combinations_in(one, other)
+    repeats = np.unique(one.codes * len(other) + other.codes, return_counts=True)[1]
+    return n >= 4 and pairs >= 0.4 * n * (n - 1) and bool(np.mean(repeats == np.median(repeats)) >= 0.8)
+
+
 def _has_labels(block: Block, ends: tuple[int, int]) -> bool:
     """A table of people with a home town and a birthplace is no pair list."""
     wordy = np.flatnonzero(block.body.mostly_text)
@@ -105,25 +143,36 @@ def _lists_every_pair(numbers: Floats) -> bool:
     return len(np.unique(pairs, axis=0)) == len(np.unique(pairs[:, :2], axis=0)) == n * (n - 1) // 2
 
 
-def _value_column(block: Block, ends: tuple[int, int], options: ReadOptions, told: bool) -> int | None:
-    if options.value_column is not None:
+def _value_columns(block: Block, ends: tuple[int, int], options: ReadOptions, told: bool) -> list[int]:
+    """One, or one for each respondent; none if this is no pair list after all."""
+    if options.value_column is not None and (options.value_column != ALL or ALL in block.names):
         column = block.find(options.value_column)
         if column in ends or not block.body.number_counts[column]:
             raise InputError(f"'{block.title(column)}' holds no values for the pairs. Choose another value column.")
-        return column
+        return [column]
+    if block.program.values:
+        return [block.find(next(iter(block.program.values)))]
     body, ids = block.body, labels.id_columns(block)
     numeric = [int(j) for j in np.flatnonzero(body.mostly_numbers) if j not in ends]
     # Raters and row numbers come before the pair, and the value after it.
     found = [j for j in numeric if not vocabulary.says(vocabulary.RATER_HEADER, block.names[j])]
     found = [j for j in found if j > min(ends)] or [j for j in found if j not in ids]
     found = [j for j in found if j not in ids] or found
+    after = [j for j in numeric if j > max(ends)]
+    if options.value_column == ALL:
+        return after
+    found = found or after * (len(after) > 1)
     if len(found) <= 1:
-        return found[0] if found else None
-    if not told and not vocabulary.name_a_pair(*(block.names[j] for j in ends)):
-        return None
-    titles = [block.title(j) for j in found]
+        return found
+    if not (told or vocabulary.name_a_pair(*(block.names[j] for j in ends)) or _lists_most_pairs(block, *ends)):
+        return []
+    shown = found[: columns.MOST_IN_A_LIST]
     raise Question(
         f"'{block.title(ends[0])}' and '{block.title(ends[1])}' name pairs of objects, but several columns could hold "
-        f"their values: {listing(titles, columns.MOST_IN_A_LIST)}. Which one should be mapped?",
-        [*(Answer(f"Use '{block.title(j)}'", {"value_column": block.option_for(j)}) for j in found), AS_TABLE],
+        f"their values: {listing([block.title(j) for j in found], len(shown))}. Which one should be mapped?",
+        [
+            *(Answer(f"Use '{block.title(j)}'", {"value_column": block.option_for(j)}) for j in shown),
+            Answer("Average them all: each is a respondent", {"value_column": ALL}),
+            AS_TABLE,
+        ],
     )

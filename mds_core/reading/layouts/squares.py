@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from mds_core.data.dataset import Dataset
-from mds_core.data.read_options import ReadOptions
+from mds_core.data.read_options import LeftOut, ReadOptions
+from mds_core.errors import Answer, Question
 from mds_core.reading import sizes, vocabulary
 from mds_core.reading.layouts import matrix
 from mds_core.reading.layouts.matrix import Square
@@ -38,26 +39,28 @@ class Found:
 def matrix_in(block: Block, options: ReadOptions) -> Dataset | None:
     if not sizes.could_be_square(*block.body.forms.shape) or not block.body.is_number.any():
         return None
-    return _matrix_in(block, options) or _matrix_among_remarks(block, options)
+    found = found_in(block, options) or _found_among_remarks(block, options)
+    return _dataset(found, options) if found else None
 
 
-def _matrix_among_remarks(block: Block, options: ReadOptions) -> Dataset | None:
+def _found_among_remarks(block: Block, options: ReadOptions) -> Found | None:
     """Rows with a word or two and no cells, such as `end;` or the heading of a group, spoil the square."""
     remarks = block.body.filled[:, 1:].sum(axis=1) + block.body.is_number[:, 0] == 0
     if not remarks.any():
         return None
-    note = f"Rows with no values were left out: {listing(block.body.take(remarks).column(0).to_pylist())}."
-    return _matrix_in(replace(block, body=block.body.take(~remarks), notes=(*block.notes, note)), options)
+    words = f"Rows with no values were left out: {listing(block.body.take(remarks).column(0).to_pylist())}."
+    return found_in(block.with_rows(~remarks).noting(LeftOut(words)), options)
 
 
-def _matrix_in(block: Block, options: ReadOptions) -> Dataset | None:
+def found_in(block: Block, options: ReadOptions) -> Found | None:
+    """The matrix, as it stands in the block."""
     readings = []
-    for found in filter(None, (_read(block, label) for label in _label_columns(block, options))):
+    for found in filter(None, (_read(block, label, options.diagonal) for label in _label_columns(block, options))):
         if found.match.by_label:
-            return _dataset(found, options)
+            return found
         readings.append(found)
     readings = [found for found in readings if found.evident] or (readings if options.kind else [])
-    return _dataset(readings[0], options) if readings else None
+    return readings[0] if readings else None
 
 
 def _label_columns(block: Block, options: ReadOptions) -> list[int | None]:
@@ -78,7 +81,7 @@ def _numeric_label_columns(block: Block) -> list[int | None]:
     return [0, None] if body.text_counts[0] or 0 in labels.id_columns(block.with_columns([0, -1])) else [None, 0]
 
 
-def _read(block: Block, label: int | None) -> Found | None:
+def _read(block: Block, label: int | None, has_diagonal: bool | None) -> Found | None:
     block = without_totals(block, label)
     body, notes = block.body, list(block.notes)
     wordy = (body.text_counts > np.maximum(body.number_counts, 1)) & ~_all_crosses(block)
@@ -90,10 +93,10 @@ def _read(block: Block, label: int | None) -> Found | None:
     rows = [] if label is None else labels.label_texts(body, label).to_pylist()
     heads = [block.names[j] for j in kept] if any(block.names[j] for j in kept) else []
     cells = block.with_columns(kept)
-    values = _right_aligned(cells.body.numbers)
+    values = right_aligned(cells.body.numbers)
     match = match_columns(rows, heads) if rows and heads else None
     if match and match.by_label and (lone := _strangers(values, match)):
-        notes.append(f"Left out of the matrix, for want of both a row and a column: {listing(lone)}.")
+        notes.append(LeftOut(f"Left out of the matrix, for want of both a row and a column: {listing(lone)}."))
         down, across = np.isin(match.rows, match.columns), np.isin(match.columns, match.rows)
         block, kept = replace(block, body=body.take(down)), np.array(kept)[across].tolist()
         cells, values = block.with_columns(kept), values[down][:, across]
@@ -102,12 +105,12 @@ def _read(block: Block, label: int | None) -> Found | None:
         if not match or not matrix.looks_like_matrix(Square(matrix.placed(values, match), pd.Index(match.labels))):
             return None
     if not (match and match.by_label):
-        match = _by_position(values, rows, heads, match)
+        match = _by_position(values, rows, heads, match, has_diagonal)
     if match is None:
         return None
     corner = "" if label is None else block.names[label]
     index = labels.label_index(pa.array(match.labels, pa.string()), corner, notes)
-    kind = vocabulary.kind_named_in(corner, *block.context)
+    kind = vocabulary.kind_named_in(corner, block.context) or block.kind
     square = Square(matrix.placed(values, match), index, kind, [*notes, *filter(None, [match.note])])
     beside = block.with_columns([j for j in np.setdiff1d(range(body.width), kept).tolist() if j != label])
     evident = match.by_label or matrix.looks_like_matrix(square)
@@ -134,7 +137,7 @@ def _all_crosses(block: Block) -> Flags:
     return found
 
 
-def _right_aligned(values: Floats) -> Floats:
+def right_aligned(values: Floats) -> Floats:
     """An upper triangle typed without its blanks has every row begin at the left."""
     height, width = values.shape
     first = int((~np.isnan(values[0])).sum())
@@ -148,13 +151,15 @@ def _right_aligned(values: Floats) -> Floats:
     return aligned
 
 
-def _by_position(values: Floats, rows: list[str], heads: list[str], unmatched: Match | None) -> Match | None:
+def _by_position(
+    values: Floats, rows: list[str], heads: list[str], unmatched: Match | None, has_diagonal: bool | None
+) -> Match | None:
     """Where labels do not tell, the shape does. A triangle without its diagonal lacks a row, a column or both."""
     height, width = values.shape
     down, across, blank = np.arange(height), np.arange(width), np.isnan(values)
     numbered = labels.numbered(height + 1).to_pylist()
     note = "The columns were matched to the rows by position, as their labels differ." if rows and heads else ""
-    if height == width and _lacks_diagonal(values, labelled=bool(rows)):
+    if height == width and _lacks_diagonal(values, rows, heads, has_diagonal):
         is_lower, given = blank[0, -1], rows or heads
         extra = (heads[0] if is_lower else heads[-1]) if rows and heads else UNNAMED
         names = [extra, *given] if is_lower == bool(rows) else [*given, extra]
@@ -169,13 +174,28 @@ def _by_position(values: Floats, rows: list[str], heads: list[str], unmatched: M
     return None
 
 
-def _lacks_diagonal(values: Floats, labelled: bool) -> bool:
-    if len(values) < 2 or matrix.has_constant_diagonal(values) or not matrix.is_blank_triangle(values):
+def _lacks_diagonal(values: Floats, rows: list[str], heads: list[str], has_diagonal: bool | None) -> bool:
+    if len(values) < 2 or not matrix.is_blank_triangle(values):
         return False
-    return not (labelled and len(values) >= 4 and matrix.diagonal_is_largest(values))
+    if has_diagonal is not None or matrix.has_constant_diagonal(values):
+        return has_diagonal is False
+    if len(values) < 4 or not matrix.diagonal_is_largest(values):
+        return True
+    if rows and not heads:
+        # Covariances bound their rows, but so do the similarities of neighbours in a series.
+        end = "last" if np.isnan(values[0, -1]) else "first"
+        raise Question(
+            f"Is the {end} value in each row that of the object with itself, as for '{rows[0]}' ({values[0, 0]:g})?",
+            [
+                Answer(f"Yes: there are {len(rows):,} objects", {"diagonal": True}),
+                Answer(f"No: there are {len(rows) + 1:,} objects, and one has no row", {"diagonal": False}),
+            ],
+        )
+    return not rows
 
 
-def _dataset(found: Found, options: ReadOptions) -> Dataset:
+def checked(found: Found, options: ReadOptions) -> Square:
+    """The square, once any text among its cells is settled."""
     sizes.check_matrix(len(found.match.labels))
     body, notes = found.cells.body, list(found.square.notes)
     columns.check_one_currency(body)
@@ -188,8 +208,15 @@ def _dataset(found: Found, options: ReadOptions) -> Dataset:
         bad = bad & ~_all_crosses(found.cells)
         titles = [found.cells.title(j) for j in range(body.width)]
         notes += filter(None, [columns.check_bad_cells(body, bad, titles, options.bad_cells, can_be_text=False)])
-    square = found.square if len(notes) == len(found.square.notes) else replace(found.square, notes=notes)
-    dataset = matrix.matrix_dataset(square, replace(options, label_column=found.label))
+    return found.square if len(notes) == len(found.square.notes) else replace(found.square, notes=notes)
+
+
+def _dataset(found: Found, options: ReadOptions) -> Dataset:
+    square = checked(found, options)
+    diagonal = None if found.match.by_label else options.diagonal
+    dataset = matrix.matrix_dataset(
+        square, replace(options, label_column=found.label, value_column=None, diagonal=diagonal)
+    )
     if found.beside.body.width == 0:
         return dataset
     beside, _ = typed_frame(found.beside, None, replace(options, bad_cells="text"), [])

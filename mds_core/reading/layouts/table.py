@@ -1,5 +1,6 @@
 """A block as a table: one object in each row."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -8,14 +9,18 @@ import pandas as pd
 import pyarrow as pa
 
 from mds_core.data.dataset import Dataset, Source
-from mds_core.data.read_options import ReadOptions
+from mds_core.data.read_options import LeftOut, ReadOptions
+from mds_core.data.reading_facts import BlanksAsZero
 from mds_core.data.shape import Role
 from mds_core.errors import InputError
-from mds_core.reading import sizes
-from mds_core.reading.frames import count_gaps
+from mds_core.reading import sizes, vocabulary
 from mds_core.reading.names import made_unique
-from mds_core.reading.structure import columns, labels
+from mds_core.reading.notes import Notes, with_notes
+from mds_core.reading.numerals import MARK
+from mds_core.reading.structure import columns, counts, keys, labels
 from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.gaps import count_gaps
+from mds_core.reading.structure.roles import set_aside
 from mds_core.reading.structure.totals import without_totals
 from mds_core.support.wording import count, listing
 
@@ -26,46 +31,93 @@ def table_dataset(block: Block, options: ReadOptions) -> Dataset:
         # A total under a column of IDs hides them, and a row labelled Total makes no label column.
         label = labels.chosen_label_column(without_totals(block, None), options)
     block = without_totals(block, label)
-    options = replace(options, kind="table", label_column=block.option_for(label))
+    transpose = options.transpose
+    if transpose is None and (block.program.objects_in_columns or counts.has_samples_in_columns(block, label)):
+        transpose = True
+    naming = [] if transpose else keys.identifying(block, label, is_given=options.label_column is not None)
+    naming = naming or ([] if label is None else [label])
+    chosen = replace(options, kind="table", label_column=block.option_for(naming[0] if naming else None))
+    chosen = replace(
+        chosen, transpose=transpose, value_column=None, triangle=None, negatives=None, diagonal=None, level=None
+    )
     notes = list(block.notes)
-    origin = "" if label is None else f", labels from {block.mention(label)}"
     if not block.header_row:
         notes.append("No header row was found, so the first row is an object. If not, choose the header row.")
-    if label is not None and block.body.number_counts[label] > block.body.height / 2:
-        notes.append(f"The numbers in {block.mention(label)} were taken as labels, not as a variable.")
-    if options.transpose:
-        block, headers = _transposed(block, label, notes)
-        label = None
-        texts = pa.array(headers, pa.string()) if any(headers) else labels.numbered(len(headers))
-        index, origin = labels.label_index(texts, None, notes), ", objects taken from the columns"
+    if naming == [label] and block.body.number_counts[label] > block.body.height / 2:
+        notes.append(f"The numbers in {block.mention(naming[0])} were taken as labels, not as a variable.")
+    if transpose:
+        block, index = _transposed(block, label, notes)
+        naming, origin = [], ", objects taken from the columns"
     else:
-        texts = labels.numbered(block.body.height) if label is None else labels.label_texts(block.body, label)
-        index = labels.label_index(texts, None if label is None else block.names[label], notes)
+        index = row_labels(block, naming, notes)
+        origin = f", labels from {_mentions(block, naming)}" if naming else ""
+    # A column whose names repeat stays, to group the rows by.
+    is_used_up = len(naming) == 1 and labels.distinct_share(block.body, naming[0]) > 0.5
     sizes.check_enough(block.body.height)
-    sizes.check_table(block.body.height, block.body.width - (label is not None))
-    frame, roles = typed_frame(block, label, options, notes)
-    frame.index = index if label is None and not options.transpose else made_unique(index, "labels", notes)
-    dataset = Dataset("table", frame, roles, notes=tuple(dict.fromkeys(notes)))
-    return replace(dataset, source=Source(summary=_summary(dataset, origin), options=options))
+    sizes.check_table(block.body.height, block.body.width - is_used_up)
+    frame, roles = typed_frame(
+        block, naming[0] if is_used_up else None, options, notes, annotations=keys.with_those_between(block, naming)
+    )
+    dataset = _with_content(Dataset("table", frame.set_axis(index), roles), block, options, notes)
+    return with_notes(replace(dataset, source=Source(summary=_summary(dataset, origin, notes), options=chosen)), notes)
 
 
-def _transposed(block: Block, label: int | None, notes: list[str]) -> tuple[Block, list[str]]:
-    """The headers become labels and the labels headers. A column of text, such as a taxonomy, is no object."""
+def _mentions(block: Block, columns: list[int]) -> str:
+    return block.mention(columns[0]) if len(columns) == 1 else listing([block.title(j) for j in columns])
+
+
+def row_labels(block: Block, naming: list[int], notes: Notes) -> "pd.Index[Any]":
+    """Unique labels, from the columns that name the rows; numbers if there are none."""
+    if not naming:
+        return labels.label_index(labels.numbered(block.body.height), None, notes)
+    name = " ".join(block.names[j] for j in naming).strip()
+    return made_unique(labels.label_index(keys.joined_labels(block, naming), name, notes), "labels", notes)
+
+
+def _transposed(block: Block, label: int | None, notes: Notes) -> tuple[Block, "pd.Index[Any]"]:
+    """The headers become labels and the labels headers. A column of text or of IDs is no object."""
     body = block.body
     names = [""] * body.height if label is None else body.column(label).to_pylist()
-    wordy = (body.number_counts == 0) & body.is_number.any()
-    if left_out := [block.title(int(j)) for j in np.flatnonzero(wordy) if j != label]:
-        notes.append(f"Columns without numbers were left out before transposing: {listing(left_out)}.")
-    kept = block.with_columns([j for j in range(body.width) if j != label and not wordy[j]])
-    return replace(block, body=kept.body.transpose(), names=names), kept.names
+    wordy = np.flatnonzero(body.mostly_text & (body.number_counts < body.height / 4) & body.is_number.any()).tolist()
+    # Ranks and counts are consecutive by chance, so an ID must be headed as one, or count the rows.
+    ids = [j for j in labels.id_columns(block) if j == 0 or vocabulary.says(vocabulary.ID_HEADER, block.names[j])]
+    own = [j for j, name in enumerate(block.names[:100]) if block.program.owns(name)]
+    no_objects = {*wordy, *ids, *own} - {label}
+    if no_objects:
+        titles = listing([block.title(j) for j in sorted(no_objects)])
+        notes.append(LeftOut(f"Columns of text or IDs were left out before transposing: {titles}."))
+    kept = block.with_columns([j for j in range(body.width) if j != label and j not in no_objects])
+    texts = pa.array(kept.names, pa.string()) if any(kept.names) else labels.numbered(len(kept.names))
+    index = made_unique(labels.label_index(texts, None, notes), "labels", notes)
+    return replace(block, body=kept.body.transpose(), names=names), index
+
+
+def _with_content(dataset: Dataset, block: Block, options: ReadOptions, notes: Notes) -> Dataset:
+    """Settles what blanks mean, and then whether the numbers are counts."""
+    variables, frame = dataset.numeric_variables, dataset.frame
+    values = counts.sample_of(frame, variables)
+    # A mark such as NA says that the value is unknown.
+    if options.blanks is None and np.isnan(values).any() and not (block.body.forms == MARK).mean() > 0.1:
+        counts.check_blanks(values)
+    if options.blanks == "zero" and (blanks := count_gaps(frame[variables])):
+        frame = pd.concat([frame[variables].fillna(0.0), frame.drop(columns=variables)], axis=1)[frame.columns]
+        values = np.nan_to_num(values)
+        notes += [f"{count(blanks, 'blank cell')} became zero.", BlanksAsZero(blanks)]
+    is_by_sample = block.body.transposed == block.program.objects_in_columns
+    content = (block.program.content if is_by_sample else None) or counts.content_of(values, variables)
+    if content == "measurements" and options.blanks == "zero" and not (values < 0).any():
+        content = "counts"
+    return replace(dataset, frame=frame, content=content)
 
 
 def typed_frame(
-    block: Block, label: int | None, options: ReadOptions, notes: list[str]
+    block: Block, label: int | None, options: ReadOptions, notes: Notes, annotations: Collection[int] = ()
 ) -> tuple[pd.DataFrame, dict[str, Role]]:
     """Every column but the labels, and the roles of those that are no variables."""
     kept = [j for j in range(len(block.names)) if j != label]
-    ids = [kept.index(j) for j in labels.id_columns(block) if j != label]
+    # Once transposed, the columns are what were rows, and rankings or counts among them are no IDs.
+    ids = [] if block.body.transposed else [kept.index(j) for j in labels.id_columns(block) if j != label]
+    naming = [kept.index(j) for j in annotations if j != label]
     block = block.with_columns(kept)
     body = block.body
     titles = [block.title(j) for j in range(body.width)]
@@ -99,9 +151,15 @@ def typed_frame(
         notes.append(
             f"The lowest value in {listing(coded)} is -999 or the like. If that means a gap, blank those cells."
         )
-    if ids:
-        roles |= {titles[j]: "annotation" for j in ids}
-        notes.append(f"Taken as identifiers, not as variables: {listing([titles[j] for j in ids])}.")
+    roles |= {titles[j]: "annotation" for j in naming}
+    own = [j for j, name in enumerate(block.names) if block.program.owns(name)] if block.program.name else []
+    aside = {f"{block.program.name}'s own columns": own, "identifiers": [j for j in ids if j not in naming + own]}
+    taken = {*own, *ids, *naming}
+    aside |= set_aside(block, [j for j in np.flatnonzero(numeric & (known > 0)).tolist() if j not in taken])
+    for what, found in aside.items():
+        if found:
+            roles |= {titles[j]: "annotation" for j in found}
+            notes.append(f"Taken as {what}, not as variables: {listing([titles[j] for j in found])}.")
     if empty := [titles[j] for j in np.flatnonzero(numeric & (known == 0))]:
         roles |= dict.fromkeys(empty, "ignored")
         notes.append(f"Ignored {count(len(empty), 'column')} with no values: {listing(empty)}.")
@@ -116,12 +174,14 @@ def _assembled(numbers: Any, numeric: Any, others: dict[str, Any], names: "pd.In
     return pd.concat([frame, pd.DataFrame(others, copy=False)], axis=1)[names] if others else frame
 
 
-def _summary(dataset: Dataset, origin: str) -> str:
+def _summary(dataset: Dataset, origin: str, notes: Notes) -> str:
     variables, numeric = dataset.variables, dataset.numeric_variables
     if not variables:
         found = f"Its columns ({listing(dataset.frame.columns)}) hold only names, IDs, dates or nothing."
         found = found if len(dataset.frame.columns) else "It has only a column of labels."
-        raise InputError(" ".join(["The file has no numbers or categories to map.", found, *dataset.notes]))
+        raise InputError(
+            " ".join(["The file has no numbers or categories to map.", found, *with_notes(dataset, notes).notes])
+        )
     parts = [count(len(dataset.frame), "object"), count(len(numeric), "numeric variable")]
     if len(variables) > len(numeric):
         parts.append(count(len(variables) - len(numeric), "categorical variable"))

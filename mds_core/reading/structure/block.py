@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
 
-from mds_core.data.read_options import ReadOptions
+from mds_core.data.read_options import LeftOut, Part, ReadOptions
 from mds_core.errors import InputError
 from mds_core.reading import vocabulary
 from mds_core.reading.grid import Grid, Sheet, column_letters, tally
-from mds_core.reading.numerals import MARK, NUMBER, flags, matches
-from mds_core.reading.structure import headers
+from mds_core.reading.notes import Note, Notes, Skipped, kept_by
+from mds_core.reading.numerals import MARK, NUMBER, TEXT, flags, matches
+from mds_core.reading.structure import headers, programs
+from mds_core.reading.vocabulary import NamedKind
 from mds_core.support.arrays import Flags, Indices
 from mds_core.support.wording import count, listing
 
@@ -32,7 +35,16 @@ class Block:
     """Titles and footnotes, which may say what the numbers are."""
     skipped: int = 0
     """Rows above the header."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    keep: tuple[Part, ...] = ()
+    """What no rule may leave out."""
+    program: programs.Program = programs.NONE
+    kind: NamedKind | None = None
+    """What the format is meant to hold."""
+    level: str | None = None
+    """The one that was read, if the rows are those of one level."""
+    below_header: Grid | None = None
+    """The body with the further tables and the footnotes under it."""
 
     @property
     def has_blank_corner(self) -> bool:
@@ -40,6 +52,12 @@ class Block:
 
     def with_columns(self, columns: list[int]) -> "Block":
         return replace(self, body=self.body.take(columns=columns), names=[self.names[j] for j in columns])
+
+    def with_rows(self, rows: Any) -> "Block":
+        return replace(self, body=self.body.take(rows))
+
+    def noting(self, *notes: Note) -> "Block":
+        return replace(self, notes=(*self.notes, *notes))
 
     def title(self, column: int) -> str:
         """What to call a column, which may have no header."""
@@ -75,19 +93,61 @@ def find_block(sheet: Sheet, options: ReadOptions) -> Block:
     grid = grid.take(~_rules_and_comments(grid, keep=given))
     if grid.height == 0:
         raise InputError("The file holds only comments, and no data.")
-    head = headers.find_head(grid, given, keep_units=options.transpose)
-    body, notes = grid.take(slice(head.first_data_row, None)), list(head.notes)
+    grid = _with_marks_as_labels(grid)
+    grid, given, notes = _by_program(grid, given)
+    head = headers.find_head(grid, given, "units" in options.keep, bool(options.transpose))
+    body = grid.take(slice(head.first_data_row, None))
+    notes += [*_titles(grid, head.top), *head.notes]
     if head.row is not None:
         body = _without_repeated_header(body, grid.row(head.row), notes)
-    end = _end_of_data(body, notes)
+    end = _end_of_data(body, notes, keep_notes="notes" in options.keep)
     outside = [*range(head.top)[-20:], *range(grid.height - min(body.height - end, 5), grid.height)]
     context = tuple(" ".join(grid.row(row)).strip() for row in outside[::-1])
-    body, names = body.take(slice(end)), head.names
+    below_header, body, names = body, body.take(slice(end)), head.names
     if head.row is not None:
         names = _shifted(sheet, grid, head.row, body, names, notes)
         _refuse_long_rows(sheet, grid, head.row, body, names)
-    block = Block(body, names, 0 if head.row is None else grid.row_number(head.row), context, head.top)
-    return replace(_without_stray_columns(block, notes), notes=tuple(notes))
+    block = Block(
+        body,
+        names,
+        header_row=0 if head.row is None else grid.row_number(head.row),
+        context=(*context, *sheet.titles),
+        skipped=head.top,
+        keep=options.keep,
+        kind=sheet.kind,
+        program=programs.program_of(names),
+        below_header=below_header,
+    )
+    return replace(_without_stray_columns(block, notes), notes=(*sheet.notes, *notes))
+
+
+def _with_marks_as_labels(grid: Grid) -> Grid:
+    """`--` and `NA` are names, and not gaps, where they head both a row and its column."""
+    edge = grid.forms[0, 1:]
+    if grid.height != grid.width or not (edge == MARK).any() or (edge >= NUMBER).mean() > 0.5:
+        return grid
+    names = grid.row(0)[1:]
+    if len(set(names)) < len(names) or names != grid.column(0).to_pylist()[1:]:
+        return grid
+    forms = grid.forms.copy(order="F")
+    forms[0, 1:] = forms[1:, 0] = TEXT
+    return replace(grid, forms=forms)
+
+
+def _by_program(grid: Grid, header_row: int | None) -> tuple[Grid, int | None, Notes]:
+    """A known program's header needs no guessing, and nor do the rows that it puts under it."""
+    program = programs.program_of(grid.take(slice(1), slice(1000)).row(0))
+    if program is programs.NONE or header_row not in (None, grid.row_number(0)):
+        return grid, header_row, []
+    rows = [row for row in range(1, min(grid.height, 3)) if re.match(program.second_headers, grid.cell(row, 0))]
+    notes: Notes = [Skipped(f"Row {grid.row_number(row)}, a further header of {program.name}'s.") for row in rows]
+    return grid.take(np.delete(np.arange(grid.height), rows)) if rows else grid, grid.row_number(0), notes
+
+
+def _titles(grid: Grid, rows: int) -> Notes:
+    if rows == 0:
+        return []
+    return [Skipped(f"{count(rows, 'title row')} above the data ('{' '.join(grid.row(0)).strip()[:40]}').")]
 
 
 def _rules_and_comments(grid: Grid, keep: int | None) -> Flags:
@@ -105,7 +165,7 @@ def _rules_and_comments(grid: Grid, keep: int | None) -> Flags:
     return found
 
 
-def _without_repeated_header(body: Grid, header: list[str], notes: list[str]) -> Grid:
+def _without_repeated_header(body: Grid, header: list[str], notes: Notes) -> Grid:
     """As page breaks and files joined end to end leave them. If the objects then start again, it is another table."""
     named = sorted((column for column, name in enumerate(header) if name), key=lambda column: body.text_counts[column])
     wordy = [column for column in named if not re.fullmatch(r"[\d.,-]+", header[column])]
@@ -125,7 +185,7 @@ def _without_repeated_header(body: Grid, header: list[str], notes: list[str]) ->
     return body.take(np.delete(np.arange(body.height), rows)) if len(rows) else body
 
 
-def _end_of_data(body: Grid, notes: list[str]) -> int:
+def _end_of_data(body: Grid, notes: Notes, keep_notes: bool) -> int:
     """The data end at a second table, at footnotes, or with the sheet."""
     if body.height < 2:
         return body.height
@@ -137,16 +197,16 @@ def _end_of_data(body: Grid, notes: list[str]) -> int:
             notes.append(_another_table(body, row))
             end = int(row)
             break
-    return _start_of_footnotes(body.take(slice(end)), after_gap, notes)
+    return end if keep_notes else _start_of_footnotes(body.take(slice(end)), after_gap, notes)
 
 
-def _another_table(body: Grid, row: int) -> str:
-    return (
-        f"The rows from {body.row_number(row)} on were left out, as another table. To read it, choose its header row."
-    )
+def _another_table(body: Grid, row: int) -> LeftOut:
+    header = row + int(tally(body.is_text[row : row + 2], axis=1).argmax())
+    words = f"The rows from {body.row_number(row)} on were left out, as another table."
+    return LeftOut(f"{words} To read it, choose its header row.", {"header_row": body.row_number(header)}, "Read it")
 
 
-def _start_of_footnotes(body: Grid, after_gap: Indices, notes: list[str]) -> int:
+def _start_of_footnotes(body: Grid, after_gap: Indices, notes: Notes) -> int:
     """Short rows at the end that stand apart or read like notes. A bare name is an object with no values."""
     top = max(0, body.height - 1000)
     filled, numbers = tally(body.filled[top:], axis=1), tally(body.is_number[top:], axis=1)
@@ -161,8 +221,10 @@ def _start_of_footnotes(body: Grid, after_gap: Indices, notes: list[str]) -> int
             start = row
         elif not is_short:
             break
-    if start < body.height and not _FOOTNOTE.match(text := body.cell(start, int(body.filled[start].argmax()))):
-        notes.append(f"The rows from {body.row_number(start)} on ('{text[:40]}') were taken as notes.")
+    if start < body.height:
+        text = body.cell(start, int(body.filled[start].argmax()))
+        words = f"The rows from {body.row_number(start)} on ('{text[:40]}') were taken as notes."
+        notes.append((Skipped if _FOOTNOTE.match(text) else LeftOut)(words, kept_by("notes")))
     return start
 
 
@@ -180,7 +242,7 @@ def _starts_a_table(rows: Grid, numeric: Flags) -> bool:
     return False
 
 
-def _shifted(sheet: Sheet, grid: Grid, header: int, body: Grid, names: list[str], notes: list[str]) -> list[str]:
+def _shifted(sheet: Sheet, grid: Grid, header: int, body: Grid, names: list[str], notes: Notes) -> list[str]:
     """R, and people who type a matrix, write no header over the row labels."""
     if body.height < 2 or body.width < 2 or not names[0]:
         return names
@@ -213,7 +275,7 @@ def _refuse_long_rows(sheet: Sheet, grid: Grid, header: int, body: Grid, names: 
         )
 
 
-def _without_stray_columns(block: Block, notes: list[str]) -> Block:
+def _without_stray_columns(block: Block, notes: Notes) -> Block:
     """Columns that only titles reached, and jottings beside the table."""
     body = block.body
     filled = tally(body.filled, axis=0)
@@ -221,10 +283,10 @@ def _without_stray_columns(block: Block, notes: list[str]) -> Block:
     apart = np.cumsum(np.diff(body.columns, prepend=body.columns[0]) > 1) > 0
     stray = nameless & (filled > 0) & (filled <= body.height / 3) & (apart | bool(block.header_row))
     stray[: 1 + np.flatnonzero(~stray & (filled > 0)).max(initial=0)] = False
+    stray &= "strays" not in block.keep
     if stray.any():
         letters = [column_letters(int(column)) for column in body.columns[stray]]
-        notes.append(
-            f"Stray cells in {count(len(letters), 'column')} with no header were left out: {listing(letters)}."
-        )
+        words = f"Stray cells in {count(len(letters), 'column')} with no header were left out: {listing(letters)}."
+        notes.append(LeftOut(words, kept_by("strays")))
     kept = block.with_columns(np.flatnonzero(~(stray | (nameless & (filled == 0)))).tolist())
     return replace(kept, body=kept.body.take(kept.body.filled.any(axis=1))) if stray.any() else kept

@@ -9,11 +9,13 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from mds_core.data.read_options import BadCells
+from mds_core.data.scales import suggested_scores
 from mds_core.data.shape import Role
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import numerals
 from mds_core.reading.grid import Grid
 from mds_core.reading.names import one_spelling
+from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import COMMA, MARK, MONEY, UNSURE_COMMA, Texts, flags, matches
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.labels import SAMPLE
@@ -66,7 +68,7 @@ def check_bad_cells(body: Grid, bad: Flags, titles: Sequence[str], given: BadCel
     )
 
 
-def listed_values(block: Block, column: int, given: BadCells | None, notes: list[str]) -> Floats:
+def listed_values(block: Block, column: int, given: BadCells | None, notes: Notes) -> Floats:
     """The one column that holds every value of a pair list or a long table."""
     cells = block.body.take(columns=[column])
     check_one_currency(cells)
@@ -82,7 +84,7 @@ def _without_blanks(texts: Texts) -> Texts:
     return pc.if_else(pc.equal(texts, ""), None, texts)
 
 
-def from_text(texts: Texts, name: str, notes: list[str]) -> tuple[Any, Role]:
+def from_text(texts: Texts, name: str, notes: Notes) -> tuple[Any, Role]:
     """The values and role of a column whose cells are not plain numbers."""
     texts = _without_blanks(texts)
     sample = texts.drop_null()[:SAMPLE]
@@ -98,23 +100,28 @@ def from_text(texts: Texts, name: str, notes: list[str]) -> tuple[Any, Role]:
     if sum(bool(_DATE.fullmatch(text)) for text in first) > len(first) / 2:
         return _dates(texts), "annotation"
     distinct = len(pc.unique(sample))
-    if distinct > 0.9 * len(sample) and len(sample) >= 5:
+    if distinct > 0.9 * len(sample) and len(sample) >= 5 and not _are_answers(texts):
         return pd.array(texts, dtype="str"), "annotation"
     return pd.array(one_spelling(texts, f"'{name}'", notes) if distinct < 1000 else texts, dtype="str"), "variable"
+
+
+def _are_answers(texts: Texts) -> bool:
+    """In a few rows, even "Agree" and "Disagree" may all differ."""
+    return len(texts) <= 10 and bool(suggested_scores(pd.DataFrame({"answers": pd.array(texts, dtype="str")})))
 
 
 def _known(texts: Texts) -> Flags:
     return np.asarray(numerals.parse(texts.fill_null(""))[1] > MARK)
 
 
-def _truth_values(texts: Texts, name: str, notes: list[str]) -> Floats | None:
+def _truth_values(texts: Texts, name: str, notes: Notes) -> Floats | None:
     true, false = (matches(texts, f"(?i)^{word}$") for word in ("true", "false"))
     if not (true | false).any() or (_known(texts) & ~true & ~false).any():
         return None
     return np.where(true | false, true, np.nan)
 
 
-def _amounts(texts: Texts, name: str, notes: list[str]) -> Floats | None:
+def _amounts(texts: Texts, name: str, notes: Notes) -> Floats | None:
     """`12 kg`, where the whole column has the one unit."""
     parts = pc.extract_regex(texts, _WITH_UNIT)
     has_unit = flags(parts.is_valid())
@@ -144,7 +151,7 @@ def _dates(texts: Texts) -> Any:
     return column.array if (dates.isna().to_numpy() & _known(texts)).any() else dates.array
 
 
-def _presences(texts: Texts, name: str, notes: list[str]) -> Floats | None:
+def _presences(texts: Texts, name: str, notes: Notes) -> Floats | None:
     ticked = matches(texts, "^[xX×✓✔+]$")
     if ticked.sum() < len(texts) - texts.null_count or ticked.all():
         return None

@@ -76,4 +76,5 @@ def _with_fractions(block: Block, columns: list[int]) -> Block:
         f"Only some cells of {listing(mixed)} have a percent sign. The others were taken as percentages too, "
         "or as fractions if none is above 1."
     )
-    return replace(block, body=replace(block.body, numbers=numbers), notes=(*block.notes, *[note] * bool(mixed)))
+    block = replace(block, body=replace(block.body, numbers=numbers))
+    return block.noting(note) if mixed else block

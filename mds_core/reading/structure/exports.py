@@ -1,4 +1,4 @@
-"""The habits of particular programs and publishers, each known by a signature of its own."""
+"""Layouts of particular publishers, whose cells must be moved or trimmed before they can be read."""
 
 from dataclasses import replace
 
@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mds_core.reading import numerals, vocabulary
+from mds_core.data.read_options import LeftOut
+from mds_core.reading import numerals
 from mds_core.reading.grid import Sheet, grid_of
 from mds_core.reading.numerals import MARK, NUMBER, matches
 from mds_core.reading.structure.block import Block
@@ -54,29 +55,17 @@ def mileage_chart(sheet: Sheet) -> Sheet:
         [np.full(len(rows), np.nan), np.where(chart.forms == NUMBER, chart.numbers, np.nan).T.ravel()]
     )
     moved = grid_of(pa.concat_arrays([names, cells]), grid.row_numbers[rows], saved)
-    title = [" ".join(grid.row(row)) for row in range(rows[0])[-5:]]
-    return replace(sheet, grid=moved, lengths=None, header_row=0, kind=vocabulary.kind_named_in(*title))
+    titles = tuple(" ".join(grid.row(row)) for row in range(rows[0])[-5:])
+    return replace(sheet, grid=moved, lengths=None, header_row=0, titles=titles)
 
 
 def spss_coefficients(block: Block) -> Block:
-    """SPSS gives each variable three rows: the coefficients, their significance and N."""
+    """SPSS gives each variable a few rows, in any language: the coefficients first, and N last."""
     body = block.body
-    for column in range(1, min(3, body.width)) if 4 <= body.height <= 4 * body.width else ():
-        wanted = matches(body.column(column), "^(Pearson Correlation|Correlation Coefficient)$")
-        if 2 <= wanted.sum() < body.height:
-            kept = block.with_columns([column - 1, *range(column + 1, body.width)])
-            note = "Only the coefficients were read, and not the rows of significance and N."
-            return replace(kept, body=kept.body.take(wanted), notes=(*block.notes, note))
+    for column in range(1, min(3, body.width)) if 4 <= body.height <= 6 * body.width else ():
+        rows = body.column(column).to_pylist()
+        period = len(set(rows))
+        if 2 <= period <= len(rows) / 2 and rows[period - 1] == "N" and set(rows[::period]) == {rows[0]}:
+            kept = block.with_columns([column - 1, *range(column + 1, body.width)]).with_rows(slice(None, None, period))
+            return kept.noting(LeftOut("Only the coefficients were read, and not the rows of significance and N."))
     return block
-
-
-def mothur_counts(block: Block) -> Block:
-    """A `.shared` file has two columns of numbers that are no counts."""
-    if (
-        block.names[:1] != ["label"]
-        or block.names[1:2] != ["Group"]
-        or block.names[2:3] not in (["numOtus"], ["numASVs"])
-    ):
-        return block
-    note = f"mothur's columns 'label' and '{block.names[2]}' were left out."
-    return replace(block.with_columns([1, *range(3, block.body.width)]), notes=(*block.notes, note))

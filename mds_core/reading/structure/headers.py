@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mds_core.data.read_options import LeftOut
 from mds_core.errors import InputError
 from mds_core.reading import vocabulary
 from mds_core.reading.grid import Grid, tally
+from mds_core.reading.notes import Note, Notes, kept_by
 from mds_core.reading.numerals import NUMBER
 from mds_core.reading.structure import number_headers
 from mds_core.support.arrays import Flags, Indices
@@ -23,10 +25,10 @@ class Head:
     top: int
     """The first row that is not a title."""
     first_data_row: int
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
-def find_head(grid: Grid, row_number: int | None, keep_units: bool) -> Head:
+def find_head(grid: Grid, row_number: int | None, keep_units: bool, transposed: bool) -> Head:
     top = 0
     if row_number:
         found = np.flatnonzero(grid.row_numbers[grid.rows] == row_number)
@@ -40,13 +42,15 @@ def find_head(grid: Grid, row_number: int | None, keep_units: bool) -> Head:
         start = _first_data_row(sample)
         return Head(None, [""] * grid.width, start, start)
     above, names = _with_group_names(sample, header, numeric)
-    start, notes = header + 1, []
+    start = header + 1
+    notes: Notes = []
     while start < sample.height - 1 and not keep_units:
         if _names_the_index(sample, header, start):
             names = [name or cell for name, cell in zip(names, sample.row(start), strict=True)]
-        elif _is_units_row(sample, start, numeric):
+        elif _is_units_row(sample, start, numeric) and not (transposed and _has_a_name(sample, start)):
             cells = ", ".join([cell for cell in sample.row(start) if cell][:4])
-            notes.append(f"Row {sample.row_number(start)} ({cells[:60]}) was skipped, as units or a second header.")
+            words = f"Row {sample.row_number(start)} ({cells[:60]}) was skipped, as units or a second header."
+            notes.append(LeftOut(words, kept_by("units")))
         else:
             break
         start += 1
@@ -67,7 +71,7 @@ def _header_row(sample: Grid, numeric: Flags) -> int | None:
     numbers, words = (tally(flags[:, numeric], axis=1) for flags in (sample.is_number, sample.is_text))
     first = _first_row_of_numbers(sample, numbers, words, int(numeric.sum()))
     if first is None:
-        return int(filled[:DEPTH].argmax())
+        return _header_of_words(sample, filled)
     wordy = [
         row
         for row in range(min(first, DEPTH))
@@ -81,6 +85,18 @@ def _header_row(sample: Grid, numeric: Flags) -> int | None:
     if not is_in_triangle and number_headers.is_header(sample.take(slice(first, None)), numeric, has_words):
         return first
     return _best_header(sample, wordy) if has_words else None
+
+
+def _header_of_words(sample: Grid, filled: Indices) -> int:
+    """The first full row, or the one above it if that lacks only its corner."""
+    full = int(filled[:DEPTH].argmax())
+    lacks_corner = full > 0 and not sample.filled[full - 1, 0] and filled[full - 1] == filled[full] - 1
+    return full - 1 if lacks_corner and len(set(sample.row(full - 1))) == filled[full] else full
+
+
+def _has_a_name(sample: Grid, row: int) -> bool:
+    """As a row of groups has, which becomes a column when the table is transposed."""
+    return not vocabulary.says(vocabulary.UNITS_LABEL, sample.cell(row, 0))
 
 
 def _first_row_of_numbers(sample: Grid, numbers: Indices, words: Indices, columns: int) -> int | None:
@@ -120,7 +136,10 @@ def _best_header(sample: Grid, rows: list[int]) -> int:
     best = max(rows, key=merit)
     if best - 1 in rows and _looks_like_units(sample.row(best)):
         return best - 1
-    if best + 1 in rows and (sample.is_text[best + 1] & ~sample.filled[best])[1:].any():
+    is_next_wordy = best + 1 in rows or (
+        best + 2 < sample.height and not sample.filled[best + 1, 0] and not sample.is_number[best + 1].any()
+    )
+    if is_next_wordy and (sample.is_text[best + 1] & ~sample.filled[best])[1:].any():
         # A merged cell leaves blanks in its row, over the headers that it groups.
         return best + 1
     if best + 1 in rows and merit(best + 1) == merit(best) and not sample.filled[best, 0]:
@@ -160,6 +179,11 @@ def _first_data_row(sample: Grid) -> int:
 def _with_group_names(sample: Grid, header: int, numeric: Flags) -> tuple[int, list[str]]:
     """Where headers are blank or repeat, the row above completes them: `2020` over `mean, sd` gives `2020 mean`."""
     names = sample.row(header)
+    if _follows_on(sample, header):
+        names = [
+            "" if vocabulary.says(vocabulary.PLACEHOLDER, name) and above else name
+            for name, above in zip(names, sample.row(header - 1), strict=True)
+        ]
     named = [name for name in names if name]
     if not _follows_on(sample, header):
         return header, names
@@ -169,7 +193,7 @@ def _with_group_names(sample: Grid, header: int, numeric: Flags) -> tuple[int, l
     repeats, group = len(set(named)) < len(named), ""
     for column, name in enumerate(names):
         group = groups[column] or (group if name else "")
-        if not name or (repeats and numeric[column] and group != name):
+        if not name or (repeats and (numeric[column] or named.count(name) > 1) and group != name):
             names[column] = f"{group} {name}".strip()
     return header - 1, names
 
@@ -182,8 +206,9 @@ def _names_the_index(sample: Grid, header: int, row: int) -> bool:
 
 def _is_units_row(sample: Grid, row: int, numeric: Flags) -> bool:
     """Words or dashes where numbers belong. One word alone may be a mistyped number, unless the row has no label."""
-    if sample.is_number[row, numeric].any():
-        return False
+    if numbers := sample.is_number[row, numeric].sum():
+        # A unit such as `2015=100` or `1000` may be a number too.
+        return not sample.filled[row, 0] and not numeric[0] and sample.is_text[row, numeric].sum() > numbers
     cells = sample.row(row)
     words = [cells[column] for column in np.flatnonzero(sample.is_text[row] & numeric)]
     if not words:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from mds_core.data.read_options import ReadOptions
 from mds_core.reading import vocabulary
 from mds_core.reading.grid import Grid
+from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import Texts, flags, matches
 from mds_core.reading.structure.block import Block
 from mds_core.support.arrays import Floats
@@ -31,7 +32,7 @@ def label_texts(body: Grid, column: int) -> Texts:
     )
 
 
-def label_index(texts: Texts, name: str | None, notes: list[str]) -> "pd.Index[Any]":
+def label_index(texts: Texts, name: str | None, notes: Notes) -> "pd.Index[Any]":
     blank = flags(pc.equal(texts, ""))
     if blank.any():
         texts = pc.if_else(blank, pc.binary_join_element_wise("(row ", numbered(len(texts)), ")", ""), texts)
@@ -42,6 +43,12 @@ def label_index(texts: Texts, name: str | None, notes: list[str]) -> "pd.Index[A
 def distinct_share(body: Grid, column: int) -> float:
     texts = body.texts(slice(SAMPLE), column)
     return len(pc.unique(texts.filter(pc.not_equal(texts, "")))) / len(texts)
+
+
+def numbers_the_rows(block: Block) -> bool:
+    """Whether the first column is the count of rows that R and pandas write."""
+    is_unnamed = vocabulary.says(vocabulary.ROW_NUMBER_HEADER, block.names[0])
+    return is_unnamed and any(block.names) and bool((np.diff(block.body.numbers[:SAMPLE, 0]) == 1).all())
 
 
 def id_columns(block: Block) -> list[int]:
@@ -68,6 +75,7 @@ def _holds_codes(block: Block, column: int) -> bool:
         vocabulary.says(vocabulary.KEY_HEADER, name)
         or (vocabulary.says(vocabulary.DATE_HEADER, name) and _are_dates(body.numbers[:200, column]))
         or (column == 0 and vocabulary.says(vocabulary.THING_HEADER, name))
+        or (column == 0 and _are_serials(body.numbers[:200, 0]))
         or (min(column, body.width - column) < 8 and _has_leading_zeros(body, column))
     )
 
@@ -78,6 +86,12 @@ def _has_id_header(block: Block, column: int) -> bool:
         return False
     is_id_like = vocabulary.says(vocabulary.ID_HEADER, name) or (column == 0 and block.has_blank_corner)
     return is_id_like and distinct_share(block.body, column) >= (0.9 if column else 0.5)
+
+
+def _are_serials(values: Floats) -> bool:
+    """All different and all as long, and too long for that to be chance."""
+    digits = np.floor(np.log10(values))
+    return len(np.unique(values)) == len(values) >= 5 and bool(digits.min() == digits.max() >= 6)
 
 
 def _are_dates(values: Floats) -> bool:
@@ -112,6 +126,8 @@ def _is_consecutive(block: Block, column: int) -> bool:
 
 
 def chosen_label_column(block: Block, options: ReadOptions) -> int | None:
+    if options.label_column is None and block.program.label and block.program.label in block.names:
+        return block.names.index(block.program.label)
     if options.label_column is None:
         return label_column(block, id_columns(block))
     is_numbered = options.label_column == 0 or (options.label_column == "0" and "0" not in block.names)

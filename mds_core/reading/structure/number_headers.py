@@ -9,6 +9,7 @@ import numpy as np
 
 from mds_core.reading import vocabulary
 from mds_core.reading.grid import Grid
+from mds_core.reading.names import serial
 from mds_core.support.arrays import Flags, Floats
 
 
@@ -18,7 +19,7 @@ def is_header(rows: Grid, numeric: Flags, has_rival: bool) -> bool:
     values, below = rows.numbers[0, columns], rows.numbers[1:, columns]
     if len(below) == 0 or len(set(values)) < len(values) or _is_bare_matrix(rows, values, has_rival):
         return False
-    if _repeats_the_labels(rows):
+    if _repeats_the_labels(rows) or _numbers_the_labels(rows):
         return True
     if _are_years(values) and not any(map(_are_years, below[:3])):
         return not has_rival or not (np.abs(below - values) < 100).any()
@@ -59,6 +60,13 @@ def _repeats_the_labels(rows: Grid) -> bool:
     if rows.is_number[0, 0] or min(len(heads), len(labels)) < 2 or len(set(labels)) < len(labels):
         return False
     return bool(np.isin(labels, heads).sum() >= max(2, len(labels) - 1) and len(heads) <= 1 + len(labels))
+
+
+def _numbers_the_labels(rows: Grid) -> bool:
+    """As in a journal, where `2` heads the column of `2. Pride`."""
+    heads = [serial(cell) for cell in rows.take(slice(1), slice(1, 200)).row(0) if serial(cell)]
+    labels = [serial(cell) for cell in rows.texts(slice(1, len(heads) + 1), 0).to_pylist()]
+    return len(heads) >= 3 and bool(rows.is_text[1, 0]) and heads == labels
 
 
 def _has_blank_corner(rows: Grid) -> bool:

@@ -1,10 +1,11 @@
-"""Totals and other summaries. It takes two signs to drop one: its label, and its numbers."""
-
-from dataclasses import replace
+"""Rows and columns of totals. The numbers must show one, and the less so the more its label says."""
 
 import numpy as np
 
+from mds_core.data.read_options import LeftOut
 from mds_core.reading import vocabulary
+from mds_core.reading.grid import Grid
+from mds_core.reading.notes import kept_by
 from mds_core.reading.numerals import matches
 from mds_core.reading.structure.block import Block
 from mds_core.support.arrays import Flags, Floats
@@ -19,7 +20,7 @@ def without_totals(block: Block, label_column: int | None) -> Block:
     return _without_total_columns(without_total_rows(block, label_column), label_column)
 
 
-def _agree(given: Floats, computed: Floats, terms: int) -> Flags:
+def agree(given: Floats, computed: Floats, terms: int) -> Flags:
     """To within the rounding of the numbers as they are shown."""
     step = np.zeros(given.shape)
     for digits in range(6, -1, -1):
@@ -35,9 +36,9 @@ def _sums_up(row: Floats, others: Floats, share: float, statistic: str = "sum") 
         return False
     row, others = row[telling], others[:, telling]
     computed = np.nanstd(others, axis=0, ddof=1) if statistic == "std" else getattr(np, f"nan{statistic}")(others, 0)
-    agree = _agree(row, computed, len(others) if statistic == "sum" else 1)
-    nonzero = (row != 0) | ~agree
-    return bool(nonzero.any() and agree[nonzero].mean() >= share)
+    fits = agree(row, computed, len(others) if statistic == "sum" else 1)
+    nonzero = (row != 0) | ~fits
+    return bool(nonzero.any() and fits[nonzero].mean() >= share)
 
 
 def _row_names(block: Block, label_column: int | None) -> dict[int, str]:
@@ -58,10 +59,64 @@ def _row_names(block: Block, label_column: int | None) -> dict[int, str]:
     return names
 
 
-def without_total_rows(block: Block, label_column: int | None) -> Block:
+def without_total_rows(block: Block, label_column: int | None, named_only: bool = False) -> Block:
     body = block.body
-    if body.height < 3:
+    if body.height < 3 or "totals" in block.keep:
         return block
+    block = _without_named_totals(block, label_column)
+    columns = [j for j in np.flatnonzero(block.body.mostly_numbers).tolist() if j != label_column]
+    if named_only or (row := _unnamed_total(block.body, columns)) is None:
+        return block
+    name = "" if label_column is None else block.body.cell(row, label_column)
+    return _without_rows(block, {row: name})
+
+
+def _without_rows(block: Block, names: dict[int, str]) -> Block:
+    shown = [name or f"row {block.body.row_number(row)}" for row, name in names.items()]
+    words = f"Left out {count(len(names), 'row')} of totals or other summaries: {listing(shown)}."
+    return block.with_rows(np.delete(np.arange(block.body.height), list(names))).noting(
+        LeftOut(words, kept_by("totals"))
+    )
+
+
+def _unnamed_total(body: Grid, columns: list[int]) -> int | None:
+    """A row such as `World`, which in several columns is the sum of all the others, or in every column their mean."""
+    if body.height < 4 or len(columns) < 2:
+        return None
+    numbers = body.take(columns=columns[:50]).numbers
+    largest = [int(np.nan_to_num(column).argmax()) for column in numbers.T[:5]] if body.height < 100_000 else []
+    for row in dict.fromkeys([body.height - 1, 0, *largest]):
+        # Most rows are ruled out by a few others.
+        if np.count_nonzero(np.abs(numbers[row]) >= np.fmax.reduce(np.abs(numbers[-200:]), axis=0)) < 2:
+            continue
+        others = np.delete(numbers, row, axis=0)
+        is_sum = _are_sums(numbers[row], others)
+        # Small whole numbers add up by chance.
+        is_telling = np.prod(1 + np.abs(numbers[row, is_sum])) >= 1000 or is_sum.sum() >= 4
+        if is_sum.sum() >= 2 and is_telling and (is_sum | _are_within(numbers[row], others)).mean() >= 0.8:
+            return row
+    has_fractions = np.count_nonzero(numbers[-1] % 1 > 0) >= 3 and 6 <= body.height < 100_000
+    return body.height - 1 if has_fractions and _sums_up(numbers[-1], numbers[:-1], 1, "mean") else None
+
+
+def _are_sums(row: Floats, others: Floats) -> Flags:
+    return np.asarray(agree(row, np.nansum(others, axis=0), len(others)) & ((np.abs(others) > 0).sum(axis=0) >= 3))
+
+
+def _are_within(row: Floats, others: Floats) -> Flags:
+    """As a rate or a mean of any weighting is. A blank passes."""
+    return np.asarray(~(row < np.fmin.reduce(others, axis=0)) & ~(row > np.fmax.reduce(others, axis=0)))
+
+
+def _pools(row: Floats, others: Floats, name: str) -> bool:
+    """Whether a row labelled as a total has a sum or a weighted mean in each column."""
+    is_sum = _are_sums(row, others)
+    is_plain = len(name.split()) == 1 and len(others) >= 4 and np.count_nonzero(~np.isnan(row)) >= 3
+    return bool((is_sum | _are_within(row, others)).all() and (is_sum.any() or is_plain))
+
+
+def _without_named_totals(block: Block, label_column: int | None) -> Block:
+    body = block.body
     names = _row_names(block, label_column)
     totals = [row for row, name in names.items() if vocabulary.says(vocabulary.TOTAL, name)]
     totals += [row for row, name in names.items() if not name and row >= body.height - 2]
@@ -82,23 +137,26 @@ def without_total_rows(block: Block, label_column: int | None) -> Block:
         since = numbers[dropped[-1] + 1 if dropped else 0 : row]
         is_subtotal = row in totals and len(since) >= (1 if dropped else 2) and _sums_up(numbers[row], since, share)
         is_last = row == 0 or row >= body.height - EDGE
-        if is_subtotal or (
-            is_last and len(others) >= 2 and _sums_up(numbers[row], numbers[others], share, statistics.get(row, "sum"))
-        ):
+        is_summary = (
+            is_last
+            and len(others) >= 2
+            and (
+                _sums_up(numbers[row], numbers[others], share, statistics.get(row, "sum"))
+                or (row in (0, body.height - 1) and share < 1 and _pools(numbers[row], numbers[others], names[row]))
+            )
+        )
+        if is_subtotal or is_summary:
             dropped.append(row)
-    notes = list(block.notes)
-    if dropped:
-        shown = [names[row] or f"row {body.row_number(row)}" for row in dropped]
-        notes.append(f"Left out {count(len(dropped), 'row')} of totals or other summaries: {listing(shown)}.")
-        body = body.take(np.delete(np.arange(body.height), dropped))
-    if (last := block.body.height - 1) in totals and last not in dropped and names[last]:
-        notes.append(f"The last row, '{names[last]}', was kept as an object, since it is not the sum of the others.")
-    return replace(block, body=body, notes=tuple(notes))
+    if (last := body.height - 1) in totals and last not in dropped and names[last]:
+        block = block.noting(
+            f"The last row, '{names[last]}', was kept as an object, since it is not the sum of the others."
+        )
+    return _without_rows(block, {row: names[row] for row in dropped}) if dropped else block
 
 
 def _without_total_columns(block: Block, label_column: int | None) -> Block:
     body = block.body
-    if not any(block.names):
+    if not any(block.names) or "totals" in block.keep:
         return block
     numeric = [j for j in np.flatnonzero(body.mostly_numbers).tolist() if j != label_column]
     dropped: list[int] = []
@@ -117,4 +175,4 @@ def _without_total_columns(block: Block, label_column: int | None) -> Block:
     titles = listing([block.title(column) for column in dropped])
     note = f"Left out {count(len(dropped), 'column')} of row totals or means: {titles}."
     kept = block.with_columns([j for j in range(body.width) if j not in dropped])
-    return replace(kept, body=kept.body.take(kept.body.filled.any(axis=1)), notes=(*block.notes, note))
+    return kept.with_rows(kept.body.filled.any(axis=1)).noting(LeftOut(note, kept_by("totals")))

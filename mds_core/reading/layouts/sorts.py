@@ -1,0 +1,246 @@
+"""Card sorts and free sorting: each respondent puts the objects into piles, whose names or numbers only name them."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from mds_core.data.dataset import Dataset
+from mds_core.data.judgements import Judgements
+from mds_core.data.read_options import ReadOptions
+from mds_core.errors import Answer, InputError, Question
+from mds_core.reading import sizes, vocabulary
+from mds_core.reading.layouts import raters
+from mds_core.reading.layouts.matrix import Square, matrix_dataset
+from mds_core.reading.layouts.table import row_labels, typed_frame
+from mds_core.reading.notes import Notes
+from mds_core.reading.numerals import MARK
+from mds_core.reading.structure import keys, labels
+from mds_core.reading.structure.block import Block
+from mds_core.support.arrays import Floats, Indices
+from mds_core.support.wording import count
+
+MOST_COLUMNS = 16
+"""Of a long sort."""
+MOST_CARDS = 500
+"""A larger table is read as a sort only when told to."""
+_SERIAL_RATER = re.compile(rf"([pjsr]|{vocabulary.RATER_HEADER.pattern}) ?\d+")
+_NO_SORT = Answer("They are no piles", {"kind": "table"})
+
+
+@dataclass(frozen=True)
+class Long:
+    """The columns of a sort with a row for each respondent and object."""
+
+    rater: int
+    card: int
+    pile: int
+
+
+def read_sort(block: Block, options: ReadOptions) -> Dataset:
+    readings = _long_readings(block, options)
+    if len(readings) > 1:
+        raise Question("Which column names the objects that were sorted?", _answers(block, readings))
+    return _long_sort(block, readings[0], options) if readings else _wide_sort(block, options)
+
+
+def ask_if_sort(block: Block, options: ReadOptions) -> None:
+    """Piles look much like ratings or categories, so a sort is read only when it is said to be one."""
+    if readings := [each for each in _long_readings(block, options) if _is_long_sort(block, each)]:
+        pile = block.mention(readings[0].pile)
+        amounts = Answer(
+            f"Map each {block.mention(readings[0].card)} by the amounts in {pile}",
+            {"label_column": block.option_for(readings[0].card), "value_column": block.option_for(readings[0].pile)},
+        )
+        is_numeric = block.body.mostly_numbers[readings[0].pile]
+        raise Question(
+            f"This looks like a sort: does {pile} name the piles into which each respondent put the objects?",
+            [*_answers(block, readings), *([amounts] if is_numeric else []), _NO_SORT],
+        )
+    if (transpose := _wide_sort_direction(block, options)) is not None:
+        raise Question(
+            f"This looks like a sort: does each {'row' if transpose else 'column'} name the piles into which one "
+            "respondent put the objects?",
+            [Answer("They are piles", {"kind": "sorting", "transpose": transpose or None}), _NO_SORT],
+        )
+
+
+def _answers(block: Block, readings: list[Long]) -> list[Answer]:
+    return [
+        Answer(
+            f"Each {block.mention(each.rater)} put each {block.mention(each.card)} in a {block.mention(each.pile)}",
+            {
+                "kind": "sorting",
+                "label_column": block.option_for(each.card),
+                "value_column": block.option_for(each.pile),
+            },
+        )
+        for each in readings[:6]
+    ]
+
+
+def _long_readings(block: Block, options: ReadOptions) -> list[Long]:
+    """Respondent and object tell the rows apart, and a third column groups each respondent's objects."""
+    body = block.body
+    if not 3 <= body.width <= MOST_COLUMNS or body.height < 6:
+        return []
+    top = body.numbers[:200]
+    usable = np.flatnonzero(~(np.floor(top) < top).any(axis=0)).tolist()
+    headers = (vocabulary.RATER_HEADER, vocabulary.CARD_HEADER, vocabulary.PILE_HEADER)
+    named = [[j for j in usable if vocabulary.says(header, block.names[j])] for header in headers]
+    if options.kind is None and not named[2] and body.width > 4:
+        return []
+    sample = {j: keys.coded(body.texts(slice(labels.SAMPLE), j)) for j in usable}
+    rows = min(body.height, labels.SAMPLE)
+    usable = [j for j in usable if 1 < len(sample[j]) <= 0.8 * rows]
+    for part, given in ((1, options.label_column), (2, options.value_column)):
+        named[part] = [block.find(given)] if given else named[part]
+    merits = {}
+    for rater, card in permutations(usable, 2):
+        is_crossed = len(sample[card]) >= 3 and len(sample[rater]) * len(sample[card]) <= 2 * rows
+        if not is_crossed or keys.combinations_in(sample[rater], sample[card]) < 0.9 * rows:
+            continue
+        for pile in usable:
+            chosen = (rater, card, pile)
+            is_told = (not options.label_column or card in named[1]) and (not options.value_column or pile in named[2])
+            if (
+                pile not in (rater, card)
+                and is_told
+                and not any(sample[j].determines(sample[pile]) for j in chosen[:2])
+            ):
+                # Names make better labels than numbers, and the respondent stands before the object.
+                headed = sum(j in columns for j, columns in zip(chosen, named, strict=True))
+                merits[Long(*chosen)] = (headed, bool(body.mostly_text[card]), rater < card, -rater)
+    best = sorted(merits, key=merits.__getitem__, reverse=True)
+    if best and (merits[best[0]][0] >= 2 or (options.label_column and options.value_column)):
+        return best[:1]
+    return [each for each in best if merits[each][0] == merits[best[0]][0]]
+
+
+def _is_long_sort(block: Block, long: Long) -> bool:
+    body = block.body.take(slice(labels.SAMPLE))
+    rater, card, pile = (keys.coded(body.column(j)) for j in (long.rater, long.card, long.pile))
+    if keys.combinations_in(rater, pile) > 0.8 * body.height or body.number_counts.sum() > 3.5 * body.height:
+        return False
+    is_personal = vocabulary.says(vocabulary.RATER_HEADER, block.names[long.rater])
+    if vocabulary.says(vocabulary.PILE_HEADER, block.names[long.pile]):
+        return is_personal or vocabulary.says(vocabulary.CARD_HEADER, block.names[long.card]) or body.width == 3
+    if body.mostly_text[long.pile]:
+        return is_personal and len(pile) > 2 * keys.combinations_in(rater, pile) / len(rater)
+    piles = np.full((len(card), len(rater)), np.nan)
+    piles[card.codes, rater.codes] = body.numbers[:, long.pile]
+    return _number_piles(piles)
+
+
+def _number_piles(values: Floats) -> bool:
+    """Whether each column counts from 1 without a hole, up to a number of its own, unlike ratings on one scale."""
+    if min(values.shape) < 5 or (np.floor(values) < values).any() or np.isnan(values).mean() > 0.2:
+        return False
+    ordered = np.sort(values, axis=0)
+    highest = np.fmax.reduce(values, axis=0)
+    is_dense = (ordered[0] == 1) & ~(np.diff(ordered, axis=0) > 1).any(axis=0) & (highest < len(values))
+    if is_dense.mean() < 0.9 or np.median(highest) < 3 or np.unique(np.nan_to_num(values), axis=1).shape[1] < 5:
+        return False
+    is_in_order_of_use = ~(np.diff(np.fmax.accumulate(values), axis=0, prepend=0) > 1).any(axis=0)
+    tops = np.unique(highest, return_counts=True)[1]
+    return bool(is_in_order_of_use.mean() >= 0.8 or (len(tops) >= 3 and tops.max() <= 0.6 * len(highest)))
+
+
+def _wide_sort_direction(block: Block, options: ReadOptions) -> bool | None:
+    """Whether the objects are in the columns; `None` if this does not look like a sort."""
+    body = block.body
+    if min(body.height, body.width) > MOST_CARDS or max(body.height, body.width) > labels.SAMPLE or body.width < 5:
+        return None
+    label = labels.chosen_label_column(block, options)
+    cells = block.with_columns([j for j in np.flatnonzero(body.mostly_numbers).tolist() if j != label])
+    serial = [j for j, name in enumerate(block.names) if vocabulary.says(_SERIAL_RATER, name)]
+    # A table of coded answers has such columns too, but no names for its many rows.
+    could_be_cards = body.height <= MOST_CARDS and (
+        body.height <= 60 or (label is not None and body.mostly_text[label])
+    )
+    if could_be_cards and not options.transpose and _number_piles(cells.body.numbers):
+        return False
+    if cells.body.width <= MOST_CARDS and options.transpose is not False and _number_piles(cells.body.numbers.T):
+        return True
+    if could_be_cards and len(serial) >= max(5, body.width - 3) and body.mostly_text[serial].all():
+        stocks = [body.column(j).unique() for j in serial]
+        return False if len(pa.concat_arrays(stocks).unique()) > 2 * np.median(list(map(len, stocks))) else None
+    return None
+
+
+def _long_sort(block: Block, long: Long, options: ReadOptions) -> Dataset:
+    body, notes = block.body, list(block.notes)
+    rater, card = (keys.coded(labels.label_texts(body, j)) for j in (long.rater, long.card))
+    others = [j for j in range(body.width) if j not in (long.rater, long.card, long.pile)]
+    who = raters.raters_in(block, rater, long.rater, others)
+    index = labels.label_index(card.names, block.names[long.card], notes)
+    piles = np.where(body.forms[:, long.pile] > MARK, keys.coded(body.column(long.pile)).codes, -1)
+    chosen = replace(options, label_column=block.option_for(long.card), value_column=block.option_for(long.pile))
+    return _pooled(index, who, rater.codes, card.codes, piles, notes, replace(chosen, transpose=None))
+
+
+def _wide_sort(block: Block, options: ReadOptions) -> Dataset:
+    notes, label = list(block.notes), labels.chosen_label_column(block, options)
+    transpose = options.transpose
+    if transpose is None and (
+        _wide_sort_direction(block, options)
+        or (label is not None and vocabulary.says(vocabulary.RATER_HEADER, block.names[label]))
+    ):
+        transpose = True
+    body = block.body
+    is_numbered = np.count_nonzero(body.mostly_numbers) > body.width / 2
+    beside = [
+        j
+        for j in range(body.width)
+        if j != label
+        and (
+            (is_numbered and body.mostly_text[j])
+            or block.program.owns(block.names[j])
+            or (j == 0 and labels.numbers_the_rows(block))
+        )
+    ]
+    cells = block.with_columns([j for j in range(body.width) if j != label and j not in beside])
+    if cells.body.width == 0:
+        raise InputError("A sort needs a column of piles for each respondent, or a row for each respondent and object.")
+    down = pd.DataFrame(index=row_labels(block, [] if label is None else [label], notes))
+    if beside:
+        down = typed_frame(block.with_columns(beside), None, replace(options, bad_cells="text"), [])[0].set_axis(
+            down.index
+        )
+    across = raters.named(cells.title(j) for j in range(cells.body.width))
+    rows, columns = (each.ravel() for each in np.indices(cells.body.forms.shape))
+    piles = np.where(cells.body.forms.ravel() > MARK, keys.coded(cells.body.texts(rows, columns)).codes, -1)
+    chosen = replace(options, label_column=block.option_for(label), value_column=None, transpose=transpose)
+    if transpose:
+        return _pooled(across.index, down, rows, columns, piles, notes, chosen)
+    dataset = _pooled(down.index, across, columns, rows, piles, notes, chosen)
+    return replace(dataset, joined=down) if beside else dataset
+
+
+def _pooled(
+    index: "pd.Index[str]",
+    who: pd.DataFrame,
+    rater: Indices,
+    card: Indices,
+    piles: Indices,
+    notes: Notes,
+    options: ReadOptions,
+) -> Dataset:
+    """`piles` is -1 for an object that the respondent did not sort."""
+    sizes.check_matrix(len(index))
+    values = pd.DataFrame({"rater": rater, "object": card, "pile": piles})[piles >= 0].drop_duplicates()
+    if again := int(values.duplicated(["rater", "object"]).sum()):
+        notes.append(f"Where a respondent put an object in several piles ({count(again, 'time')}), the first was used.")
+        values = values.drop_duplicates(["rater", "object"])
+    values = values.assign(pile=values.groupby(["rater", "pile"]).ngroup()).reset_index(drop=True)
+    if len(values) and values["pile"].is_unique:
+        raise InputError("No respondent put two objects in one pile, so these are no sorts. Choose another kind.")
+    judgements = Judgements(who, values, np.zeros(len(index)))
+    notes += [f"The distance of two objects is the share of the {count(len(who), 'respondent')} who parted them."]
+    square = Square(judgements.pooled(), index, None, [*notes, judgements.fact], "sort", judgements)
+    dataset = matrix_dataset(square, replace(options, kind="dissimilarity"))
+    chosen = replace(options, triangle=None, negatives=None, diagonal=None, blanks=None, level=None)
+    return replace(dataset, source=replace(dataset.source, options=chosen))

@@ -1,0 +1,141 @@
+"""A matrix for each respondent: one under another, or a sheet each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mds_core.data.dataset import Dataset
+from mds_core.data.read_options import ReadOptions
+from mds_core.errors import Answer, InputError, Question
+from mds_core.reading.layouts import matrix, mirror, raters, squares
+from mds_core.reading.layouts.matrix import Square
+from mds_core.reading.layouts.pair_values import Pairs, pair_square
+from mds_core.reading.notes import Notes
+from mds_core.reading.numerals import flags
+from mds_core.reading.structure import columns, keys, labels
+from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.decimals import with_true_values
+from mds_core.support.arrays import Floats
+from mds_core.support.wording import listing
+
+SURELY_RESPONDENTS = 4
+"""Fewer sheets may well be miles, minutes and fares."""
+
+
+def stack_in(block: Block, options: ReadOptions) -> Dataset | None:
+    """The first rows make a matrix, and the rest repeat its labels and its shape."""
+    assert block.below_header is not None
+    is_parted = block.below_header.height >= 2 * block.body.height + 1
+    for label, period in _periods(block, is_parted):
+        first = block.with_rows(slice(period))
+        found = squares.found_in(first, replace(options, label_column=first.option_for(label)))
+        if found is None or len(found.square.labels) < 3:
+            continue
+        whole = _repeats_of(first, block, label, options) if is_parted else block
+        layers = whole.body.height // period
+        if whole.body.height % period or layers < (3 if is_parted else 2) or not _cycles(whole, label, period):
+            continue
+        cells = whole.body.take(columns=np.isin(whole.body.columns, found.cells.body.columns))
+        values = [squares.right_aligned(layer) for layer in cells.numbers.reshape(layers, period, -1)]
+        stack = [replace(found.square, values=matrix.placed(layer, found.match)) for layer in values]
+        if not found.match.by_label and not all(map(matrix.looks_like_matrix, stack[:5])):
+            continue
+        notes = [note for note in found.square.notes if not (is_parted and note in block.notes)]
+        is_diagonal = np.tile(found.match.rows[:, None] == found.match.columns, (layers, 1))
+        titles = [found.cells.title(j) for j in range(cells.width)]
+        notes += filter(
+            None, [columns.check_bad_cells(cells, cells.is_text & ~is_diagonal, titles, options.bad_cells, False)]
+        )
+        others = [j for j in np.flatnonzero(~np.isin(whole.body.columns, cells.columns)).tolist() if j != label]
+        who = _raters_of(whole, period, others)
+        chosen = replace(options, label_column=first.option_for(label))
+        if options.level is None:
+            return _pooled(stack, who, notes, chosen)
+        if options.level not in who.index:
+            raise InputError(f"There is no matrix '{options.level}'. They are {listing(who.index, 20)}.")
+        alone = matrix.matrix_dataset(replace(stack[list(who.index).index(options.level)], notes=notes), chosen)
+        return replace(alone, source=replace(alone.source, options=replace(alone.source.options, level=options.level)))
+    return None
+
+
+def _periods(block: Block, is_parted: bool) -> list[tuple[int | None, int]]:
+    """The columns that could hold the labels, each with the number of rows after which they start again."""
+    body = block.body
+    found: list[tuple[int | None, int]] = []
+    for column in range(min(3, body.width - 2)):
+        names = body.texts(slice(body.width + 2), column).to_pylist()
+        period = names.index(names[0], 1) if names[0] in names[1:] else body.height * is_parted
+        if 2 <= period <= body.width and period >= body.width - 12:
+            found.append((column, period))
+    width = int(np.count_nonzero(~body.mostly_text))
+    for period in (width, width - 1):
+        if period >= 3 and body.height % period == 0 and (is_parted or body.height > period):
+            found.append((None, period))
+    return found
+
+
+def _repeats_of(first: Block, block: Block, label: int | None, options: ReadOptions) -> Block:
+    """The rows of all the tables on the sheet, without the titles and headers between them."""
+    assert block.below_header is not None
+    rows = block.below_header.take(columns=np.isin(block.below_header.columns, block.body.columns))
+    if label is None:
+        is_data = rows.is_number.any(axis=1) & ~rows.is_text.any(axis=1)
+    else:
+        is_data = flags(pc.is_in(rows.column(label), first.body.column(label)))
+    return with_true_values(replace(block, body=rows.take(is_data)), options.decimal, None)[0]
+
+
+def _cycles(block: Block, label: int | None, period: int) -> bool:
+    if label is None:
+        return True
+    codes = keys.coded(block.body.column(label)).codes
+    return np.array_equal(codes, np.arange(len(codes)) % period)
+
+
+def _raters_of(block: Block, period: int, others: list[int]) -> pd.DataFrame:
+    """Their names may stand beside every row of their matrices, or only beside the first."""
+    tops = block.with_rows(slice(None, None, period))
+    column = next((j for j in others if labels.distinct_share(tops.body, j) == 1), None)
+    layer = keys.coded(pa.array(np.arange(block.body.height) // period))
+    return raters.raters_in(block, layer, column, others)
+
+
+def sheets_pooled(dataset: Dataset, blocks: dict[str, Block], options: ReadOptions) -> Dataset | None:
+    """Where other sheets hold a matrix of the same objects as the one that was read."""
+    stack = {}
+    for name, block in blocks.items():
+        found = squares.found_in(block, options)
+        if found and set(found.square.labels) == set(dataset.labels) and found.square.labels.is_unique:
+            order = found.square.labels.get_indexer(dataset.labels)
+            square = squares.checked(found, options)
+            stack[name] = replace(square, values=square.values[np.ix_(order, order)], labels=dataset.labels)
+    if len(stack) < 2:
+        return None
+    if len(stack) < SURELY_RESPONDENTS and "sheets" not in options.keep:
+        raise Question(
+            f"The sheets {listing(stack)} each hold a matrix of the same objects. Should they be averaged, as "
+            "respondents' judgements are?",
+            [
+                Answer("Average the sheets", options.keeping("sheets")),
+                *(Answer(f"Read only '{name}'", {"sheet": name}) for name in stack),
+            ],
+        )
+    notes: Notes = [f"The sheets {listing(stack)} were each taken as one respondent's matrix."]
+    return _pooled(list(stack.values()), raters.named(stack), notes, options)
+
+
+def _pooled(stack: Sequence[Square], who: pd.DataFrame, notes: Notes, options: ReadOptions) -> Dataset:
+    values = np.stack([_in_use(square.values, options) for square in stack])
+    rater, first, second = np.nonzero(~np.isnan(values))
+    pairs = Pairs(stack[0].labels, first, second, values[rater, first, second], who, rater)
+    square = pair_square(pairs, stack[0].named_kind, notes, layout="matrix for each respondent")
+    return matrix.matrix_dataset(square, options)
+
+
+def _in_use(values: Floats, options: ReadOptions) -> Floats:
+    """The zeros opposite a triangle are no judgements."""
+    return mirror.mirrored(values, mirror.only_triangle(values) or options.triangle or "mean")

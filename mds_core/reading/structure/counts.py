@@ -1,0 +1,100 @@
+"""Tables of counts: whether a table is one, which way round it lies, and what its blanks mean."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mds_core.data.dataset import Content
+from mds_core.errors import Answer, Question
+from mds_core.reading import vocabulary
+from mds_core.reading.structure.block import Block
+from mds_core.support.arrays import Floats
+
+SAMPLE_CELLS = 200_000
+_SEQUENCE_VARIANT = re.compile(r"(?i)(.*[\W_])?(z?otu|asv|esv|denovo)[\W_]?\d+.*|[0-9a-f]{32}|[acgt]{40,}|[kd]__.*")
+_BINOMIAL = re.compile(r"[A-Z][a-z]{3,}[ _.]([a-z]{4,}|spp?\b).*")
+
+
+def sample_of(frame: pd.DataFrame, variables: list[str]) -> Floats:
+    """Rows from all over the table."""
+    rows = frame.iloc[:: max(1, len(frame) // max(20, SAMPLE_CELLS // max(len(variables), 1)))]
+    return rows[variables].to_numpy(np.float64)
+
+
+def content_of(values: Floats, names: Sequence[str]) -> Content:
+    """What the variables with these names and values are."""
+    if _most(_SEQUENCE_VARIANT, names) and not (values < 0).any():
+        return "reads"
+    if not are_sparse(values):
+        return "measurements"
+    is_deep = values.shape[1] >= 100 and np.median(np.nansum(values, axis=1)) >= 1000
+    return "reads" if is_deep and _are_whole(values) else "counts"
+
+
+def are_sparse(values: Floats) -> bool:
+    """Whether these are amounts on one scale, of things that are often absent."""
+    variables = values.shape[1]
+    if variables < 5 or (values < 0).any() or not (values > 0).any():
+        return False
+    zeros, highest = values == 0, np.fmax.reduce(values, axis=0)
+    share = zeros.sum() / np.count_nonzero(~np.isnan(values))
+    if zeros.any(axis=0).mean() < 0.6:
+        return False
+    if np.mean(highest == 1) > 0.5 and _are_whole(values[:, highest == 1]):
+        # Yes and no are presences only where there are many, mostly absent, and no age or income stands among them.
+        is_rare = np.fmin.reduce(values, axis=0) <= highest / 15
+        return bool(variables >= 10 and share >= 0.6 and is_rare.mean() >= 0.95)
+    if not _are_whole(values):
+        return bool(variables >= 10 and share >= 0.4)
+    # Ratings from 0 to 10 have zeros too.
+    return bool(share >= (0.5 if np.nanmax(highest) <= 10 else 0.3))
+
+
+def check_blanks(values: Floats) -> None:
+    """Asks about a table that has many blanks where one of counts would have its zeros."""
+    values = values[:, ~np.isnan(values).all(axis=0)]
+    blank = np.isnan(values)
+    if values.shape[1] < 3 or blank.any(axis=0).mean() < 0.7 or (values < 0).any():
+        return
+    if blank.mean() >= (0.3 if _are_whole(values) else 0.5) and (values == 0).mean() < 0.01:
+        raise Question(
+            f"{blank.mean():.0%} of the cells are blank and hardly any is 0, as in counts typed without their zeros. "
+            "Does a blank mean zero?",
+            [Answer("A blank means zero", {"blanks": "zero"}), Answer("A blank is unknown", {"blanks": "gap"})],
+        )
+
+
+def has_samples_in_columns(block: Block, label: int | None) -> bool:
+    """Sequence variants are surely no samples. Species may be what is to be mapped, and so are asked about."""
+    body = block.body
+    if label is None or np.count_nonzero(body.mostly_numbers) < 2:
+        return False
+    names = body.texts(slice(200), label).to_pylist()
+    has_taxonomy = any(vocabulary.says(vocabulary.TAXONOMY_HEADER, name) for name in block.names[-8:])
+    is_named = vocabulary.says(vocabulary.TAXON_HEADER, block.names[label]) or _most(_BINOMIAL, names)
+    if not (has_taxonomy or is_named or _most(_SEQUENCE_VARIANT, names)):
+        return False
+    columns = [j for j in np.flatnonzero(body.mostly_numbers).tolist() if j != label]
+    values = body.numbers[:: max(1, body.height * body.width // SAMPLE_CELLS)][:, columns]
+    if _most(_SEQUENCE_VARIANT, names) and not (values < 0).any():
+        return True
+    if len(set(names)) > 0.8 * len(names) and are_sparse(np.nan_to_num(values).T):
+        raise Question(
+            f"The rows seem to be species, such as '{names[0]}', and the columns samples, such as "
+            f"'{block.title(columns[-1])}'. Which are the objects to map?",
+            [
+                Answer("Map the samples, in the columns", {"transpose": True}),
+                Answer("Map the rows", {"transpose": False}),
+            ],
+        )
+    return False
+
+
+def _most(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
+    return sum(bool(pattern.fullmatch(name)) for name in names[:200]) > 0.6 * len(names[:200])
+
+
+def _are_whole(values: Floats) -> bool:
+    return not (np.floor(values) < values).any()

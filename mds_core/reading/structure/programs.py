@@ -1,0 +1,88 @@
+"""What is particular to the files of one program, each known by its header."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from mds_core.data.dataset import Content
+from mds_core.reading.vocabulary import NamedKind
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    signature: str
+    """A pattern for the start of its header, with a tab after each cell."""
+    own_columns: str = "(?!)"
+    """A pattern for the headers of its bookkeeping, which are no variables."""
+    second_headers: str = "(?!)"
+    """A pattern for the first cell of the rows under the header that are no data."""
+    label: str = ""
+    level: str = ""
+    """The column for each of whose values the table is repeated."""
+    objects_in_columns: bool = False
+    content: Content | None = None
+    pair: tuple[str, ...] = ()
+    values: Mapping[str, NamedKind] = field(default_factory=dict)
+    """The columns that may hold a pair's value, the usual one first."""
+
+    def owns(self, header: str) -> bool:
+        return re.fullmatch(self.own_columns, header, re.IGNORECASE) is not None
+
+
+PROGRAMS = (
+    Program(
+        "Qualtrics",
+        r"Start ?Date\t(.*\t)?(Progress|Response ?Id)\t",
+        r"(Start|End|Recorded) ?Date|Status|Response ?(Type|Id)|IP ?Address|Progress|Duration.*seconds.*|Finished"
+        r"|Recipient.*|External.*Reference|Location ?L\w+|Distribution ?Channel|User ?Language|Q_\w+|SC\d+|.*_DO(_.*)?"
+        r"|.*[ _.]((First|Last)[ .]Click|Page[ .]Submit|Click[ .]Count)",
+        second_headers=r"Start Date|\{.ImportId",
+        label="ResponseId",
+    ),
+    Program(
+        "SurveyMonkey",
+        r"Respondent[ _]?ID\tCollector[ _]?ID\t",
+        r"Collector.?ID|(Start|End).?Date|date_\w+|(IP|Email).?Address|(First|Last).?Name|Custom.?(Data.*|\d)",
+    ),
+    Program(
+        "LimeSurvey",
+        r"(id|Response ID)\t(submitdate|Date submitted)\t",
+        r"submitdate|Date .*|last ?page|start ?language|seed|token|startdate|datestamp|ipaddr|refurl|interviewtime"
+        r"|(Total|Group|Question) time.*|groupTime\d+",
+    ),
+    Program(
+        "Microsoft Forms",
+        r"ID\tStart time\tCompletion time\t",
+        r"(Start|Completion|Last modified) time|Email|Name|Total points|(Points|Feedback) - .*",
+        label="ID",
+    ),
+    Program("KoboToolbox", r"start\tend\t(.*\t)?_uuid\t", r"start|end|today|deviceid|_.*"),
+    Program(
+        "QIIME",
+        r"(# ?(OTU|ASV|Feature)[ _]?(ID)?|OTU[ _.]?ID|Feature[ -]?ID)\t",
+        objects_in_columns=True,
+        content="reads",
+    ),
+    Program(
+        "mothur",
+        r"label\tGroup\tnum(Otus|ASVs)\t",
+        r"label|num(Otus|ASVs)",
+        label="Group",
+        level="label",
+        content="reads",
+    ),
+    Program("mothur", r"Representative_Sequence\ttotal\t", "total", objects_in_columns=True, content="reads"),
+    Program(
+        "PLINK",
+        r"#?FID1\tIID1\tFID2\tIID2\t(.*\t)?DST\t",
+        pair=("IID1", "IID2"),
+        values={"DST": "similarity", "PI_HAT": "similarity"},
+    ),
+)
+NONE = Program("", "(?!)")
+
+
+def program_of(header: Sequence[str]) -> Program:
+    line = "".join(f"{cell}\t" for cell in header[:1000])
+    return next((program for program in PROGRAMS if re.match(program.signature, line, re.IGNORECASE)), NONE)

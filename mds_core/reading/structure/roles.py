@@ -1,0 +1,122 @@
+"""Columns of numbers that describe a row without measuring it, and so stay out of the distance."""
+
+from itertools import combinations
+
+import numpy as np
+
+from mds_core.reading import vocabulary
+from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.totals import EDGE, agree
+from mds_core.support.arrays import Flags, Floats
+
+ROWS = 500
+"""So many rows are looked at."""
+FEW_COLUMNS = 60
+"""Among more columns than this, only those near an edge are looked at."""
+
+
+def set_aside(block: Block, variables: list[int]) -> dict[str, list[int]]:
+    """Those of the numeric `variables` that are none after all, under the words for what they are."""
+    found: dict[str, list[int]] = {}
+    for what, rule in (
+        ("years or other occasions", _occasions),
+        ("coordinates", _coordinates),
+        ("sums or means of other columns", _sums),
+    ):
+        columns = rule(block, variables)
+        if columns and len(columns) < len(variables):
+            found[what], variables = columns, [j for j in variables if j not in columns]
+    return found
+
+
+def _near_an_edge(columns: list[int], most: int) -> list[int]:
+    return columns if len(columns) <= most else columns[:EDGE] + columns[-EDGE:]
+
+
+def _occasions(block: Block, variables: list[int]) -> list[int]:
+    found = []
+    for j in _near_an_edge(variables, 1000):
+        values, name = block.body.numbers[:ROWS, j], block.names[j]
+        values = values[~np.isnan(values)]
+        if len(values) == 0 or (values % 1).any():
+            continue
+        low, high = values.min(), values.max()
+        is_year = bool(vocabulary.YEAR.search(vocabulary.words(name))) and 1500 <= low <= high <= 2200
+        is_unnamed_year = 1940 <= low < high <= 2040 and len(values) >= 10 and len(variables) < FEW_COLUMNS
+        is_occasion = vocabulary.says(vocabulary.OCCASION_HEADER, name) and len(np.unique(values)) <= len(values) / 2
+        if is_year or is_unnamed_year or is_occasion:
+            found.append(j)
+    return found
+
+
+def _coordinates(block: Block, variables: list[int]) -> list[int]:
+    """Both of a pair, since latitude alone is often a variable."""
+    names = {j: vocabulary.words(block.names[j]) for j in _near_an_edge(variables, 1000)}
+    found = []
+    for patterns in vocabulary.COORDINATES:
+        pair = [[j for j, name in names.items() if pattern.fullmatch(name)] for pattern in patterns]
+        found += pair[0] + pair[1] if all(pair) else []
+    letters = {name: j for j, name in names.items() if len(name) == 1}
+    if set(letters) == {"x", "y"} and len(variables) >= 7:
+        found += letters.values()
+    return sorted(found)
+
+
+def _sums(block: Block, variables: list[int]) -> list[int]:
+    """By their numbers alone. The parts stand side by side or at even steps, share a word, or are any two."""
+    if len(variables) < 3 or block.body.height < 4:
+        return []
+    numbers = block.body.numbers[: max(20, min(ROWS, 10**6 // len(variables)))][:, variables]
+    numbers = numbers[~np.isnan(numbers).any(axis=1)]
+    if len(numbers) < 4:
+        return []
+    names = [block.names[j] for j in variables]
+    parts = _sets_of_parts(names)
+    # A few rows, and those with the fewest zeros, rule out nearly every set.
+    telling = numbers[np.argsort(-np.count_nonzero(numbers, axis=1), kind="stable")[:4]]
+    sums, sizes = telling @ parts.T, parts.sum(axis=1)
+    found: list[int] = []
+    for target in _near_an_edge(list(range(len(variables))), FEW_COLUMNS)[::-1]:
+        # Under a plain header, a few rows may agree by chance.
+        if len(np.unique(numbers[:, target])) < (3 if vocabulary.names_a_summary(names[target]) else 6):
+            continue
+        for terms in (np.ones(len(parts)), sizes):
+            is_close = (np.abs(sums / terms - telling[:, [target]]) <= 0.021 * np.abs(telling[:, [target]])).all(axis=0)
+            hopeful = np.flatnonzero(is_close & ~parts[:, target])
+            hopeful = hopeful[np.argsort(np.abs(sums / terms - telling[:, [target]])[:, hopeful].sum(axis=0))][:5]
+            if any(_is_made_of(numbers, target, parts[each], terms[each]) for each in hopeful):
+                found.append(variables[target])
+                break
+    # In a series that grows evenly, most columns are sums or means of others.
+    return sorted(found) if len(found) <= len(variables) / 2 else []
+
+
+def _sets_of_parts(names: list[str]) -> Flags:
+    """A row for each set of columns that might be added up."""
+    m = len(names)
+    ends = _near_an_edge(list(range(m)), FEW_COLUMNS)
+    steps = range(1, 5 if m <= FEW_COLUMNS else 2)
+    sets: list[slice | list[int]] = [
+        slice(a, b + 1, step) for a, b in combinations(ends, 2) for step in steps if (b - a) % step == 0
+    ]
+    if m <= FEW_COLUMNS:
+        sets += [[a, b] for a, b in combinations(ends, 2) if b - a > steps[-1]]
+        words = [set(vocabulary.words(name).split()) for name in names]
+        plain = [j for j in ends if not vocabulary.names_a_summary(names[j])]
+        sets += [[j for j in plain if word in words[j]] for word in sorted(set().union(*words))]
+    parts = np.zeros((len(sets), m), dtype=bool)
+    for row, columns in enumerate(sets):
+        parts[row, columns] = True
+    return np.asarray(parts[parts.sum(axis=1) >= 2])
+
+
+def _is_made_of(numbers: Floats, target: int, parts: Flags, terms: float) -> bool:
+    columns, given = np.flatnonzero(parts), numbers[:, target]
+    # A value halfway between its neighbours is part of a smooth series.
+    if terms > 1 and columns[0] < target < columns[-1]:
+        return False
+    computed = numbers[:, columns].sum(axis=1) / terms
+    fits = agree(given, computed, len(columns) if terms == 1 else 1)
+    # A near copy of one column is no sum, whatever small numbers are added to it.
+    nearest = np.abs(numbers[:, columns] - given[:, None]).mean(axis=0).min()
+    return bool(fits.mean() >= 0.98 and np.abs(given - computed).mean() < nearest / 10)
