@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mds_core.distance.metrics import LARGEST_TO_ADD, METRICS
+from mds_core.distance.metrics import LARGEST_TO_ADD, LARGEST_TO_SQUARE, METRICS
 from mds_core.distance.standardizations import STANDARDIZATIONS
 from mds_core.distance.standardize import Columns
 from mds_core.errors import InputError
@@ -95,6 +95,11 @@ def check_size(cells: Cells, measured: Columns, settings: Settings) -> None:
 def check_spread(cells: Cells, measured: Columns, settings: Settings) -> None:
     """Refuse a table whose distances would all underflow."""
     metric, deviation = METRICS[str(settings.metric)], measured.moments.deviation
+    if STANDARDIZATIONS[str(settings.standardize)].by_row and 0 < deviation.max() < 1 / LARGEST_TO_SQUARE:
+        raise InputError(
+            f"The values of '{cells.names[measured.moments.mean.argmax()]}' are too large beside the others: they "
+            "make up the whole of each row's total. Correct them, or leave the column out."
+        )
     if metric.keeps_units and 0 < deviation.max() < 1 / _largest(settings):
         raise InputError(
             f"The values are too small for {metric.name} distance on this scale: '{cells.names[deviation.argmax()]}' "

@@ -35,7 +35,7 @@ class Standardization(Option):
     is_linear: bool = False
     """A far value stays as far from the rest of its column."""
     is_bounded: bool = False
-    """Its results are of a moderate size, whatever the data."""
+    """Each column comes out with a moderate size and spread, whatever the data."""
 
 
 STANDARDIZATIONS = {
