@@ -11,7 +11,7 @@ from mds_core.data.filtering import passing
 from mds_core.data.levels import Levels
 from mds_core.data.limits import MAX_MATRIX_OBJECTS
 from mds_core.data.pooling import can_compare
-from mds_core.data.recoding import default_scores, recoded, usual_scale
+from mds_core.data.recoding import default_scores, recoded
 from mds_core.data.shape import Dots, Shape
 from mds_core.data.shaping import Annotations, applicable, prepared, row_columns, shaped
 from mds_core.support.arrays import Flags
@@ -87,10 +87,10 @@ def off_scale(rows: Dataset) -> list[str]:
     numbers = rows.frame[rows.numeric_variables].select_dtypes("number")
     if len(numbers.columns) < 4:
         return []
-    low, high = usual_scale(numbers)
     lows, highs = numbers.min(), numbers.max()
-    is_on = (lows >= low - 1) & (highs <= high + 1) & (3 * (highs - lows) > high - low)
-    return list(numbers.columns[~is_on]) if (highs == high).mean() >= 0.5 else []
+    span = highs.median() - lows.median()
+    is_on = (lows >= lows.median() - span) & (highs <= highs.median() + span) & (3 * (highs - lows) > span)
+    return list(numbers.columns[~is_on]) if is_on.mean() >= 0.6 else []
 
 
 class Alternatives(Mapping[str, Dataset]):

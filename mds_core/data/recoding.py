@@ -66,7 +66,7 @@ def default_scores(as_read: Dataset) -> dict[str, Scores]:
     return suggested_scores(text[[name for name in text.columns if as_read.role(name) == "variable"]])
 
 
-def usual_scale(numbers: pd.DataFrame) -> tuple[float, float]:
+def _usual_scale(numbers: pd.DataFrame) -> tuple[float, float]:
     """The lowest and the highest value that most columns have."""
     lows, highs = numbers.min().mode(), numbers.max().mode()
     return float(lows.min()), float(highs.max())
@@ -93,7 +93,7 @@ def _ends(as_read: Dataset, shape: Shape) -> Mapping[str, tuple[float, float]]:
             numbers = [score for _, score in scores[name] if score is not None] or [0]
             ends[name] = min(numbers), max(numbers)
             continue
-        usual = usual or usual_scale(as_read.frame.select_dtypes("number"))
+        usual = usual or _usual_scale(as_read.frame.select_dtypes("number"))
         low, high = float(as_read.frame[name].min()), float(as_read.frame[name].max())
         is_usual = usual[0] <= low and high <= usual[1] and 3 * (high - low) >= usual[1] - usual[0]
         ends[name] = usual if is_usual else (low, high)
