@@ -1,6 +1,7 @@
 """The Excel workbook."""
 
 import io
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,21 +9,36 @@ import xlsxwriter
 
 from mds_core.analysis import Analysis
 from mds_core.export import summary
+from mds_core.export.excel_chart import MapChart
 from mds_core.export.paragraph import methods
 from mds_core.export.tables import label_header
+from mds_core.figures.scenery import scene_of
 from mds_core.insight.orientation import oriented
+from mds_core.project import Project, as_project
 from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
 SHEET_ROWS = 1_048_575
 # A million cells a sheet: more would take minutes to write and to open.
 MOST_MATRIX_OBJECTS = 1000
+CHART_DATA = "Map data"
 
 
-def workbook(result: Analysis, view: View | None = None, progress: Progress = silent) -> bytes:
-    sheets, notes = _sheets(result, view or View())
+def workbook(result: Analysis | Project, view: View | None = None, progress: Progress = silent) -> bytes:
+    """The results as sheets. It opens on the map, as a chart that Excel and PowerPoint can edit.
+
+    Parameters:
+        result: An analysis, or a project with its new rows.
+        view: Takes the place of a project's own. A 3D view is charted by its first two axes.
+        progress: Told how far the writing is.
+    """
+    project = as_project(result, view)
+    result, view = project.analysis, project.view
+    sheets, notes = _sheets(result, view)
+    chart = MapChart.of(scene_of(replace(project, view=view.changed(three_d=False, selection=())), hovered=()))
     sheets["Settings"] = summary.settings_table(result)
     sheets["Notes"] = pd.DataFrame(index=pd.Index([*result.notes, *notes, methods(result, view)], name="note"))
+    sheets[CHART_DATA] = pd.DataFrame(chart.rows(), columns=["series", "label", "across", "up"]).set_index("series")
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
         bold = book.add_format({"bold": True})
@@ -32,6 +48,10 @@ def workbook(result: Analysis, view: View | None = None, progress: Progress = si
             sheet.set_column(0, 0, 120 if name == "Notes" else 40 if name in ("Fit", "Settings") else 22)
             sheet.set_column(1, max(frame.shape[1], 1), 14)
             _write(sheet, frame, bold, progress)
+            # The coordinates stay first, since a program that reads a workbook takes its first sheet.
+            if name == "Coordinates":
+                chart.draw(book, front := book.add_worksheet("Map"), CHART_DATA)
+                front.activate()
     return content.getvalue()
 
 

@@ -6,6 +6,7 @@ Margins are fixed here, not by Plotly, since labels are placed for the area that
 from dataclasses import dataclass
 from math import ceil
 
+from mds_core.figures.dots import CROWD
 from mds_core.figures.scene import Axis, Scene
 from mds_core.figures.style import MUTED, SEQUENTIAL, Canvas, Spec
 from mds_core.figures.text import escaped, plain, width_of, wrapped
@@ -44,7 +45,10 @@ class Frame:
     def layout(self) -> Spec:
         margin = {"l": self._left, "r": self._right, "t": self._top, "b": self._bottom, "autoexpand": False}
         clear = {"bgcolor": "rgba(0,0,0,0)", "font": {"size": self._size}, "traceorder": "normal"}
-        sized = {"itemsizing": "trace" if self.scene.sizes else "constant", "itemwidth": 30}
+        sized = {
+            "itemsizing": "trace" if self.scene.sizes or len(self.scene.labels) <= CROWD else "constant",
+            "itemwidth": 30,
+        }
         heading = {"text": plain(self.legend_title), "side": "top", "font": {"size": self._size, "weight": 700}}
         found = {
             "height": self._height,

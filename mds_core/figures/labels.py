@@ -44,6 +44,8 @@ class Sheet:
     """Further pixels that a label should not cover."""
     origin: Floats
     """The pixel from which arrows start."""
+    has_leaders: bool
+    """If not, as in Excel, a label should stand straight above, below or beside its dot."""
 
     def half(self, point: int) -> Floats:
         """Half the width and height of a label."""
@@ -127,6 +129,7 @@ def _choices(sheet: Sheet, point: int, dots: _Counter, obstacles: _Counter, lean
     costs = (
         _RINGS
         + (np.tile(1 - _DIRECTIONS @ outward, len(GAPS)) * 0.3 if leans_out else _STRAIGHT_FIRST)
+        + (0 if sheet.has_leaders else ON_DOT * (np.arange(len(spots)) >= 4))
         + AMBIGUOUS * (grazes & (_RINGS > 0))
         + ON_DOT * np.minimum(dots.within(spots, half + np.array([DOT - 1, DOT - 3])), 3)
         + ON_OBSTACLE * np.minimum(obstacles.within(spots, half - 2), 1)

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from mds_core.figures.dots import membership
-from mds_core.figures.scene import Arrows, Groups, Moves, NewRows, Scene
+from mds_core.figures.labels import ALL_LABELLED
+from mds_core.figures.scene import Arrows, Groups, Moves, Points, Scene
 from mds_core.figures.stage import Stage
 from mds_core.figures.style import ALARM, GREY, MUTED, PALETTE, SELECTED, Spec
 from mds_core.figures.text import plain
 from mds_core.support.arrays import Floats
 
 MOST_NAMED = 20
+QUIET = {"color": MUTED, "style": "italic"}
 # A shorter move, as a share of the map's width, gets no arrow.
 LEAST_MOVE = 0.01
 
@@ -48,7 +50,9 @@ def layers_of(scene: Scene) -> list[Layer]:
     if scene.outlines and scene.groups:
         found.append(_outlines(scene, scene.groups))
     if scene.arrows:
-        found.append(_variables(scene.arrows))
+        found.append(_variables(scene.arrows, len(scene.labels) <= ALL_LABELLED))
+    if scene.species:
+        found.append(_species(scene.species))
     if scene.moves:
         found.append(_moves(scene, scene.moves))
     if scene.new_rows:
@@ -83,7 +87,8 @@ def _outlines(scene: Scene, groups: Groups) -> Layer:
     return Layer(traces, np.vstack(paths), legend=list(keys.values()), obstacles=np.vstack(edges))
 
 
-def _variables(arrows: Arrows) -> Layer:
+def _variables(arrows: Arrows, is_under_dots: bool) -> Layer:
+    """A crowd would bury arrows that lay under it."""
     tips = arrows.tips
     hovers = [f"<b>{plain(name)}</b><br>R² {r2:.2f}" for name, r2 in zip(arrows.names, arrows.r2, strict=True)]
 
@@ -91,11 +96,25 @@ def _variables(arrows: Arrows) -> Layer:
         shafts = _arrows(stage, np.zeros_like(tips), tips, GREY, showlegend=False)
         unseen = {"color": MUTED, "size": stage.diameter(9), "opacity": 0 if stage.camera is None else 1}
         ends = stage.trace(tips, mode="markers", marker=unseen, hovertext=hovers, hoverinfo="text", showlegend=False)
-        return [shafts | {"zorder": -1} if stage.camera is None else shafts, ends]
+        return [shafts | {"zorder": -1} if is_under_dots and stage.camera is None else shafts, ends]
 
-    font = {"color": MUTED, "style": "italic"}
-    tags = [Tag(tip, name, font, name) for tip, name in zip(tips, arrows.names, strict=True)]
+    tags = [Tag(tip, name, QUIET, name) for tip, name in zip(tips, arrows.names, strict=True)]
     return Layer(traces, tips, tags=tags, obstacles=np.linspace(0 * tips, tips, 40).reshape(-1, tips.shape[1]))
+
+
+def _species(species: Points) -> Layer:
+    name = "Variable" if len(species.labels) == species.total else f"Variables: {len(species.labels):,} drawn"
+
+    def traces(stage: Stage) -> list[Spec]:
+        symbol = "cross-thin" if stage.camera is None else "cross"
+        marker = {"symbol": symbol, "size": 6, "color": MUTED, "line": {"color": MUTED, "width": 1}}
+        hovers = [plain(label) for label in species.labels]
+        return [
+            stage.trace(species.points, mode="markers", marker=marker, name=name, hovertext=hovers, hoverinfo="text")
+        ]
+
+    tags = [Tag(species.points[at], label, QUIET, label) for at, label in enumerate(species.labels[: 2 * MOST_NAMED])]
+    return Layer(traces, species.points, tags=tags, legend=[name], obstacles=species.points)
 
 
 def _selection(scene: Scene) -> Layer:
@@ -147,7 +166,7 @@ def _moves(scene: Scene, moves: Moves) -> Layer:
     return Layer(traces, moves.before, rows=rows[has_moved][:5].tolist(), legend=[name])
 
 
-def _new_rows(new: NewRows) -> Layer:
+def _new_rows(new: Points) -> Layer:
     name = "New row" if len(new.labels) == new.total else f"New rows: {len(new.labels):,} drawn"
 
     def traces(stage: Stage) -> list[Spec]:

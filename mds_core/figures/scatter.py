@@ -53,7 +53,7 @@ def stage_for(scene: Scene, layers: list[Layer], area: tuple[float, float]) -> S
     return Stage.around(np.vstack(extents), scene.view, area)
 
 
-def labels_on(scene: Scene, layers: list[Layer], stage: Stage) -> list[Label]:
+def labels_on(scene: Scene, layers: list[Layer], stage: Stage, has_leaders: bool = True) -> list[Label]:
     """Objects that a layer marks choose their places first, then the other objects, and the tags last."""
     view, objects, is_shown = scene.view, len(scene.labels), scene.is_shown
     tags = [tag for layer in layers for tag in layer.tags]
@@ -72,7 +72,15 @@ def labels_on(scene: Scene, layers: list[Layer], stage: Stage) -> list[Label]:
     dragged |= {at: arrow_offsets[tag.arrow] for at, tag in enumerate(tags, objects) if tag.arrow in arrow_offsets}
 
     placed = place_labels(
-        Sheet(pixels, texts, stage.area, view.text_pixels, stage.pixels(obstacles), stage.pixels(0 * points[:1])[0]),
+        Sheet(
+            pixels,
+            texts,
+            stage.area,
+            view.text_pixels,
+            stage.pixels(obstacles),
+            stage.pixels(0 * points[:1])[0],
+            has_leaders,
+        ),
         first,
         np.array(usual, dtype=np.intp),
         range(objects, len(points)),

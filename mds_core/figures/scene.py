@@ -102,7 +102,9 @@ class Moves:
 
 
 @dataclass(frozen=True, eq=False)
-class NewRows:
+class Points:
+    """Named places that are not the map's objects."""
+
     labels: list[str]
     points: Floats
     total: int
@@ -132,7 +134,9 @@ class Scene:
     arrows: Arrows | None = None
     neighbours: Neighbours | None = None
     moves: Moves | None = None
-    new_rows: NewRows | None = None
+    new_rows: Points | None = None
+    species: Points | None = None
+    """The variables, at their weighted averages of the objects."""
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -172,8 +176,7 @@ class Scene:
         if self.moves:
             places.append((self.moves.before, len(self.moves.rows)))
             rows += self.moves.rows
-        if self.new_rows:
-            places.append((self.new_rows.points, len(self.new_rows.labels)))
+        places += [(each.points, len(each.labels)) for each in (self.new_rows, self.species) if each]
         return (
             all(self._are_places(*each) for each in places)
             and all(0 <= row < len(self.labels) for row in rows)

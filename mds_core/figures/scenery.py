@@ -10,7 +10,7 @@ from mds_core.data.labels import positions
 from mds_core.figures import marks
 from mds_core.figures.arrows import arrows_of
 from mds_core.figures.charts import spectrum_of
-from mds_core.figures.scene import Amounts, Axis, Groups, Moves, Neighbours, NewRows, Outline, Scene
+from mds_core.figures.scene import Amounts, Axis, Groups, Moves, Neighbours, Outline, Points, Scene
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.comparison import Comparison
 from mds_core.insight.orientation import axis_labels, neighbours_on_screen
@@ -151,9 +151,9 @@ def _moves(comparison: Comparison, rows: list[int], to_screen: Floats) -> Moves:
     return Moves(rows, before @ to_screen, len(comparison.moves))
 
 
-def _new_rows(placed: pd.DataFrame, to_screen: Floats) -> NewRows:
+def _new_rows(placed: pd.DataFrame, to_screen: Floats) -> Points:
     drawn = placed if len(placed) <= MOST_ADDED else placed.sample(MOST_ADDED, random_state=0)
-    return NewRows([str(label) for label in drawn.index], drawn.to_numpy() @ to_screen, len(placed))
+    return Points([str(label) for label in drawn.index], drawn.to_numpy() @ to_screen, len(placed))
 
 
 def _notes(result: Analysis, drawn: int) -> tuple[str, ...]:

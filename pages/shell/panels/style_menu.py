@@ -16,6 +16,8 @@ from mds_core.view import OUTLINES, TEXT_SIZES
 from pages.shell.compute import results
 from pages.shell.session import screen
 from pages.shell.session.state import change_view
+from pages.shell.widgets.chart import on_event
+from pages.shell.widgets.components import component
 from pages.shell.widgets.controls import bound, button, view_control
 from pages.shell.widgets.messages import literal
 
@@ -87,16 +89,12 @@ def _groups(project: Project) -> None:
         return
     if len(view.shown_axes(len(result.axes))) == 2:
         view_control(st.segmented_control, "Outline", "outline", options=OUTLINES, format_func=str.title, required=True)
-    names = groups.names[: groups.real]
-    for at, (name, color) in enumerate(zip(groups.names, groups.colors, strict=True)):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            label, paint = literal(f"Colour of {name}"), partial(_paint, name)
-            bound(st.color_picker, label, f"group_color_{at}", color, paint, label_visibility="collapsed")
-            st.text(name, width="stretch")
-            if 0 < at < len(names):
-                order = [*names[: at - 1], name, names[at - 1], *names[at + 1 :]]
-                move = partial(change_view, order=order)
-                button("Move up", move, f"group_up_{at}", icon=":material/arrow_upward:", type="tertiary")
+    component("groups")(
+        key="groups",
+        data={"names": groups.names, "colors": groups.colors, "movable": groups.real},
+        on_paint_change=on_event("groups", "paint", lambda pair: _paint(*pair)),
+        on_order_change=on_event("groups", "order", lambda names: change_view(order=names)),
+    )
     if view.colors or view.order:
         button("Back to the usual colours and order", lambda: change_view(colors=(), order=()))
 

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,16 +21,7 @@ from pages.shell.widgets.components import component
 
 def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = False, is_editable: bool = True) -> None:
     """A map reports clicks, its zoom, its camera and hidden groups; an editable one lassos and dragged labels too."""
-
-    def on(event: str, act: Callable[[Any], None]) -> Callable[[], None]:
-        def handle() -> None:
-            # An event can arrive after its chart has left the page. Nor is an impossible zoom worth a message.
-            if key in st.session_state:
-                with suppress(InputError):
-                    act(st.session_state[key][event])
-
-        return handle
-
+    on = partial(on_event, key)
     data = {
         "figure": to_json({**spec, "config": CONFIG}),
         "name": key,
@@ -47,6 +39,18 @@ def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = Fal
         on_pick_change=on("pick", _picked if is_editable else lambda pick: select(pick["labels"])),
         on_picture_change=on("picture", lambda _: open_dialog("export")),
     )
+
+
+def on_event(key: str, event: str, act: Callable[[Any], object]) -> Callable[[], None]:
+    """The callback for an event of the component with this key."""
+
+    def handle() -> None:
+        # An event can arrive after its component has left the page. Nor is an impossible zoom worth a message.
+        if key in st.session_state:
+            with suppress(InputError):
+                act(st.session_state[key][event])
+
+    return handle
 
 
 def show_picture(spec: Spec, size: Size, name: str) -> None:
