@@ -42,6 +42,7 @@ def with_cell(values, where, value):
         ("counts", {"metric": "euclidean"}, ("euclidean", "zscore")),
         ("counts", {"standardize": "zscore"}, ("euclidean", "zscore")),
         ("counts", {"standardize": "hellinger"}, ("euclidean", "hellinger")),
+        ("counts", {"standardize": "range"}, ("euclidean", "range")),
         ("counts", {"standardize": "log"}, ("braycurtis", "log")),
         ("reads", {"metric": "manhattan"}, ("manhattan", "relative")),
         ("reads", {"metric": "jaccard"}, ("jaccard", "none")),

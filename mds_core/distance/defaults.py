@@ -41,6 +41,8 @@ _USUAL = {
     "vectors": Suited("cosine", "none", under_any_metric=True),
 }
 _WITH_EMPTY_ROWS = {"counts": "hellinger", "reads": "hellinger", "vectors": "none"}
+# The first is made for it. The second can turn a row into zeros, which have no direction and no abundance.
+_FOR_EUCLIDEAN = ("hellinger", "range")
 # Judging takes a pass over the table, and the dashboard asks at every click.
 _JUDGED: WeakKeyDictionary[Dataset, Suited] = WeakKeyDictionary()
 
@@ -48,8 +50,7 @@ _JUDGED: WeakKeyDictionary[Dataset, Suited] = WeakKeyDictionary()
 def default_metric(dataset: Dataset, standardize: str | None = None) -> str:
     """The metric for a table, given the standardization that was chosen, if any."""
     metric = suited_to(dataset).metric
-    # The Hellinger transformation is made for Euclidean distance.
-    is_ruled_out = standardize == "hellinger" or standardize not in (None, *METRICS[metric].standardizations)
+    is_ruled_out = standardize in _FOR_EUCLIDEAN or standardize not in (None, *METRICS[metric].standardizations)
     return MEASUREMENTS.metric if is_ruled_out and dataset.numeric_variables else metric
 
 
