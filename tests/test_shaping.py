@@ -71,6 +71,11 @@ def test_the_rater_is_found_by_structure_and_what_describes_raters_is_set_aside(
     assert len(mds.read(survey()).raters) == len(mds.read(survey()[[*TRAITS, "brand"]]).one_per("brand").raters) == 0
 
 
+def test_a_rating_whose_header_mentions_people_is_no_rater():
+    rows = survey().rename(columns={"fresh": "user friendly", "fun": "subjective"})
+    assert len(mds.read(rows).one_per("brand").variables) == 3 and len(mds.read(rows).one_per_column().labels) == 4
+
+
 def test_a_session_and_a_serving_order_are_not_averaged():
     rows = pd.concat([survey(10).assign(session=1), survey(10, seed=1).assign(session=2)], ignore_index=True)
     rows["order"] = (np.arange(100) + np.arange(100) // 5) % 5 + 1

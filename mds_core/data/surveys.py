@@ -19,14 +19,15 @@ MOST_KEYS = 12
 MOST_OBJECTS = 200
 """That a survey plainly asks about."""
 _PERSON = re.compile(
-    r"respond|\bresp\b|\brater|panell?ist|judge|\bjuge|assessor|subj|participant|consumer|taster|\bperson\b|\buser\b"
+    r"(id )?(respondent|resp|rater|panell?ist|judge|juge|assessor|subject|subj|participant|consumer|taster|"
+    r"person|user)s? ?(id|no|nr|num|number|code|name|#)?"
 )
 _SEPARATORS = ("_", " - ", ": ", ".", " [", " (", "|", "-", " ")
 
 
 def names_people(column: object) -> bool:
     """A header is weak evidence: it only settles what the structure leaves open."""
-    return bool(_PERSON.search(re.sub(r"[_.]|(?<=[a-z])(?=[A-Z])", " ", str(column)).lower()))
+    return bool(_PERSON.fullmatch(re.sub(r"[\s_.-]+", " ", str(column)).strip().lower()))
 
 
 def key_columns(rows: Dataset) -> list[str]:
@@ -127,7 +128,8 @@ class Headers:
     @property
     def likeliest(self) -> Part:
         """The objects are the proper names, or else the more numerous."""
-        first, last = ((all(n[0].isupper() for n in names), len(names)) for names in map(self.names, ("first", "last")))
+        sides = self.names("first"), self.names("last")
+        first, last = ((all(name[0].isupper() for name in names), len(names)) for names in sides)
         return "first" if first > last else "last"
 
 
