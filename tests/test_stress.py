@@ -14,6 +14,7 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist, squareform
 
 import mds_core as mds
+from mds_core.export.summary import starts_sentence
 from mds_core.solvers import methods
 from mds_core.solvers.classical.scaling import classical
 from mds_core.solvers.stress import fit as stress
@@ -287,3 +288,27 @@ def test_kernels_run_where_no_folder_can_hold_their_cache():
         "assert _dot.stats.cache_path is None and _dot(numpy.ones(3), numpy.ones(3)) == 3",
         NUMBA_CACHE_LOCATOR_CLASSES="IPythonCacheLocator",
     )
+
+
+def test_no_start_is_credited_with_a_minimum_that_only_a_perturbation_found():
+    results = [mds.analyze(cloud(60, 12, seed), method="ratio", dimensions=1, starts=8) for seed in range(3)]
+    result = next(each for each in results if each.solution.agreeing == 0)
+    assert "perturbed" in mds.export.methods(result)
+    assert "of them reached its stress" not in mds.export.methods(result)
+    assert starts_sentence(result).startswith("perturbing the best of 8 starts")
+    assert any(note.startswith("Few starts agree: none of 8") for note in result.notes)
+
+
+def test_starts_that_agree_get_no_note():
+    result = mds.analyze(mds.samples.load("colours"), method="ratio")
+    assert f"{result.solution.agreeing} of them reached its stress" in mds.export.methods(result)
+    assert not any("Few starts" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("name", methods.METHODS)
+def test_a_method_record_says_what_its_fit_does(name):
+    result = mds.analyze(cloud(12, 4), method=name, starts=3)
+    assert result.method is methods.METHODS[name]
+    assert result.method.is_spectral == (result.eigenvalues is not None)
+    assert result.method.takes_starts == (result.solution.starts == 3)
+    assert result.method.citation in mds.export.methods(result)

@@ -12,6 +12,7 @@ from mds_core.support.wording import count
 
 
 def settings_table(result: Analysis) -> pd.DataFrame:
+    """The settings in force, by their titles."""
     rows = {describe(name)["title"]: value for name, value in settings_in_force(result).items()}
     return pd.DataFrame({"value": pd.Series(rows, dtype=object)}).rename_axis("setting")
 
@@ -37,13 +38,14 @@ def settings_in_force(result: Analysis) -> dict[str, object]:
 
 
 def fit_table(result: Analysis) -> pd.DataFrame:
+    """The measures of fit that suit the method."""
     solution = result.solution
     rows: dict[str, object] = {"Objects": len(result.labels), "Dimensions": len(result.axes)}
-    rows["Stress-1" + " (from a sample of pairs)" * result.stress1_is_sampled] = result.stress1
+    rows["Stress-1 (from a sample of pairs)" if result.stress1_is_sampled else "Stress-1"] = result.stress1
     if result.method.has_sammon_weights:
         rows["Sammon's loss"] = sammon_loss(result)
     if (explained := result.explained) is not None:
-        estimated = " (estimated)" * result.spectrum.is_estimate
+        estimated = " (estimated)" if result.spectrum.is_estimate else ""
         rows[f"Share of the positive eigenvalues{estimated}"] = float(explained.sum())
         rows[f"Negative over positive eigenvalues{estimated}"] = result.spectrum.negative_share
     else:
@@ -53,14 +55,16 @@ def fit_table(result: Analysis) -> pd.DataFrame:
 
 
 def eigenvalue_table(result: Analysis) -> pd.DataFrame:
+    """The eigenvalues of B, with their shares of the positive ones."""
     spectrum = result.spectrum
     values = pd.Series(spectrum.eigenvalues, index=pd.RangeIndex(1, len(spectrum.eigenvalues) + 1, name="number"))
     share = values.where(values > 0) / spectrum.positive_sum
-    estimated = " (estimated)" * spectrum.is_estimate
+    estimated = " (estimated)" if spectrum.is_estimate else ""
     return pd.DataFrame({"eigenvalue": values, f"share{estimated}": share, f"cumulative{estimated}": share.cumsum()})
 
 
 def neighbourhood_sentence(found: Neighbourhoods) -> str:
+    """Trustworthiness and continuity in words."""
     among = f"a sample of {len(found.objects):,}" if found.is_sampled else f"{len(found.objects):,}"
     return (
         f"Trustworthiness is {found.trustworthiness:.3f} and continuity {found.continuity:.3f}, where 1 is perfect. "
@@ -70,8 +74,12 @@ def neighbourhood_sentence(found: Neighbourhoods) -> str:
 
 
 def starts_sentence(result: Analysis) -> str:
+    """How the search among starts ended, as a clause."""
     solution = result.solution
     outcome = "converged" if solution.converged else "did not converge"
     if solution.starts == 1:
         return f"the fit from one classical start {outcome}."
+    if solution.agreeing == 0:
+        found = f"perturbing the best of {solution.starts} starts gave a lower stress than any of them reached"
+        return f"{found}, and the fit {outcome}."
     return f"{solution.agreeing} of {solution.starts} starts reached the lowest stress, and the fit {outcome}."

@@ -7,6 +7,7 @@ from mds_core.support.wording import count
 
 
 def on_map(result: Analysis) -> Iterator[str]:
+    """The method, any correction and any landmarks."""
     settings, solution = result.settings, result.solution
     yield (
         f"The objects were mapped in {count(len(result.axes), 'dimension')} by {result.method.citation}, "
@@ -23,19 +24,23 @@ def on_map(result: Analysis) -> Iterator[str]:
 
 
 def on_fit(result: Analysis) -> Iterator[str]:
+    """The share of the eigenvalues or the search among starts, and then the stress."""
     solution = result.solution
     if (explained := result.explained) is not None:
-        about = "an estimated " * result.spectrum.is_estimate
+        share = f"an estimated {explained.sum():.1%}" if result.spectrum.is_estimate else f"{explained.sum():.1%}"
         axes = "axes accounted" if len(explained) > 1 else "axis accounted"
-        yield f"The {axes} for {about}{explained.sum():.1%} of the sum of the positive eigenvalues."
+        yield f"The {axes} for {share} of the sum of the positive eigenvalues."
     elif solution.starts == 1:
         yield "The fit started from the classical solution."
     else:
-        yield (
-            f"The best of {solution.starts} starts was kept (one classical and the rest random, with seed "
-            f"{result.settings.seed}); {solution.agreeing} of them reached its stress."
-        )
-    yield f"Kruskal's Stress-1 was {result.stress1:.3f}{', on a sample of pairs' * result.stress1_is_sampled}."
+        starts = f"{solution.starts} starts"
+        kinds = f"one classical and the rest random, with seed {result.settings.seed}"
+        if solution.agreeing:
+            yield f"The best of {starts} was kept ({kinds}); {solution.agreeing} of them reached its stress."
+        else:
+            yield f"The best of {starts} ({kinds}) was perturbed and refitted to a lower stress than any start's."
+    sample = ", on a sample of pairs" if result.stress1_is_sampled else ""
+    yield f"Kruskal's Stress-1 was {result.stress1:.3f}{sample}."
     if not solution.converged:
         yield "The fit did not converge."
     if solution.collapsed:

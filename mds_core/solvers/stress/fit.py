@@ -15,12 +15,15 @@ from mds_core.solvers.stress.collapse import collapse_note
 from mds_core.solvers.stress.descent import Descent, Minimum, finest
 from mds_core.solvers.stress.gaps import check_gaps
 from mds_core.solvers.stress.pairs import SMALL, lay_out
-from mds_core.solvers.stress.search import search
+from mds_core.solvers.stress.search import count_agreeing, search
 from mds_core.solvers.stress.starts import classical_start, start_across_gaps
 from mds_core.solvers.stress.stranded import relocate_stranded
 from mds_core.support.arrays import Floats
 from mds_core.support.parallel import CORES, Progress, silent
 from mds_core.support.wording import count
+
+# Fewer starts than this say little by disagreeing, and a map with less stress leaves no better one to find.
+FEWEST_TO_COMPARE, NEGLIGIBLE_STRESS = 4, 0.005
 
 
 def default_starts(size: int) -> int:
@@ -81,13 +84,20 @@ def fit_stress(
     with ThreadPoolExecutor(CORES) as pool:
         outcome = search(pairs, first, axes, starts, seed, pool.map, progress)
         best, descend = outcome.best, Descent(pairs, lambda: progress(1.0, "Fitting the map"), pool.map)
+        starts, agreeing = len(outcome.losses), outcome.agreeing
         if record.transformation == "ratio" and not len(pairs.weights) and size > SMALL:
             best = relocate_stranded(descend, matrix, best, seed)
+            agreeing = min(agreeing, count_agreeing(outcome.losses, best))
         collapse = collapse_note(matrix, labels, best.points, best.loss**0.5) if is_ordinal else None
         if collapse:
             notes.append(collapse)
         else:
             best = _without_idle_axes(descend, best, is_ordinal)
+    if starts >= FEWEST_TO_COMPARE and agreeing < 2 and not collapse and best.loss > NEGLIGIBLE_STRESS**2:
+        notes.append(
+            f"Few starts agree: {agreeing or 'none'} of {starts} reached the lowest stress that was found, so a better "
+            "map may exist. Raise the number of starts, or try another seed."
+        )
     if not best.converged:
         notes.append("The fit stopped before it had converged, so a slightly better map may exist.")
     if (found := best.points.shape[1]) < dimensions:
@@ -96,8 +106,8 @@ def fit_stress(
     return Solution(
         points,
         notes=tuple(notes),
-        starts=outcome.starts,
-        agreeing=outcome.agreeing,
+        starts=starts,
+        agreeing=agreeing,
         converged=best.converged,
         collapsed=bool(collapse),
     )

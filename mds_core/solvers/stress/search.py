@@ -24,8 +24,10 @@ class Outcome:
     """The lowest minimum of a search, and how many of its starts reached it."""
 
     best: Minimum
-    starts: int
+    losses: list[float]
+    """Where each start ended."""
     agreeing: int
+    """Zero if a perturbation found a lower minimum than any start."""
 
 
 def search(
@@ -42,7 +44,7 @@ def search(
     if 0 < classical.shape[1] <= axes:
         exact = alone(classical, ROUGH, as_ratio=True, evaluations=1)
         if exact.loss < (1e-24 if pairs.size <= SMALL else 1e-13):
-            return Outcome(replace(exact, converged=True), 1, 1)
+            return Outcome(replace(exact, converged=True), [exact.loss], 1)
 
     def strategies(number: int) -> Strategies:
         return Strategies(descend if starts > 1 else alone, axes, np.random.default_rng([seed, number]))
@@ -58,25 +60,26 @@ def search(
     def perturb(number: int) -> Minimum:
         return strategies(starts + number).perturbed(best.points, number)
 
-    def agreeing() -> int:
-        return sum(_is_as_good(found.loss, best.loss, 1e-3) for found in minima)
-
     minima = list(several(start, range(starts)))
-    least = min(found.loss for found in minima)
-    best = next(found for found in minima if _is_as_good(found.loss, least))
-    perturbations = _perturbations(pairs.size, starts, agreeing())
+    losses = [found.loss for found in minima]
+    best = next(found for found in minima if _is_as_good(found.loss, min(losses)))
+    perturbations = _perturbations(pairs.size, starts, count_agreeing(losses, best))
     for first in range(0, perturbations, ROUND):
         if best.loss < NEGLIGIBLE:
             break
         for found in list(several(perturb, range(first, first + ROUND))):
             best = best if _is_as_good(best.loss, found.loss) else found
         done += 0.3 * ROUND / perturbations
-    # A perturbation that beats every start is credited to the one that it came from.
-    agreed = max(agreeing(), 1)
+    agreeing = count_agreeing(losses, best)
     if pairs.size <= SMALL or best.loss < 1e-5:
         polished = alone(best.points, finest(pairs))
         best = replace(polished, converged=polished.converged or best.converged)
-    return Outcome(best, starts, agreed)
+    return Outcome(best, losses, agreeing)
+
+
+def count_agreeing(losses: list[float], best: Minimum) -> int:
+    """How many of the starts' losses are as low as the best one, but for the roughness of a descent."""
+    return sum(_is_as_good(loss, best.loss, 1e-3) for loss in losses)
 
 
 def _perturbations(size: int, starts: int, agreeing: int) -> int:
