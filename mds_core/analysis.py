@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from mds_core.data.dataset import Dataset
@@ -13,14 +12,15 @@ from mds_core.distance.space import Space, measure
 from mds_core.errors import InputError
 from mds_core.settings import Settings
 from mds_core.solvers.classical.b_matrix import b_matrix
-from mds_core.solvers.classical.spectrum import Spectrum, spectrum_of
+from mds_core.solvers.classical.spectrum import Spectrum, comes_from_landmarks, spectrum_of
 from mds_core.solvers.methods import METHODS, Method, method_of
 from mds_core.solvers.routes import fit
 from mds_core.solvers.solution import Solution
-from mds_core.solvers.stress.disparities import known_pairs, stress1, stress_of
-from mds_core.support.arrays import Floats, Indices, read_only
+from mds_core.solvers.stress.disparities import stress_of
+from mds_core.solvers.stress.sampled import sampled_stress1
+from mds_core.support.arrays import Floats, read_only
 from mds_core.support.lazy import lazy
-from mds_core.support.parallel import Progress, silent, spans
+from mds_core.support.parallel import Progress, silent
 from mds_core.support.wording import count, listing
 
 # Stress-1 takes every pair up to this many objects, and a sample of pairs above it.
@@ -116,16 +116,15 @@ class Analysis:
         """Whether `spectrum` and `explained` come without a wait."""
         points = self.space.points
         size = len(self.space) if points is None else min(points.shape)
-        return self._spectrum_key in self.space.spectra or self.is_approximate or size <= QUICK_SPECTRUM_LIMIT
+        is_small = size <= QUICK_SPECTRUM_LIMIT or comes_from_landmarks(self.space, self.solution)
+        return is_small or self._spectrum_key in self.space.spectra
 
     @lazy
     def stress1(self) -> float:
-        """Kruskal's Stress-1."""
+        """Kruskal's Stress-1 of the whole map."""
         if not self.stress1_is_sampled:
             return stress_of(self.space.matrix(), self.points, self.method.transformation)
-        parts = [known_pairs(self.space.between(rows, rows), self.points[rows])[:2] for rows in self._sampled_groups()]
-        dissimilarities, distances = np.hstack(parts)
-        return stress1(dissimilarities, distances, self.method.transformation)
+        return sampled_stress1(self.space, self.points, self.method.transformation)
 
     @property
     def stress1_is_sampled(self) -> bool:
@@ -157,16 +156,11 @@ class Analysis:
         return pd.DataFrame(b, index=self.labels, columns=self.labels, copy=False)
 
     @property
-    def _spectrum_key(self) -> tuple[str, int | None]:
-        return self.settings.correction, self.settings.seed if self.is_approximate else None
-
-    def _sampled_groups(self) -> list[Indices]:
-        """Groups of objects, none of them landmarks, whose pairs stand for all the pairs."""
-        rows = np.random.default_rng(0).choice(len(self.space), min(len(self.space), 20_000), replace=False)
-        if self.solution.landmarks is not None:
-            held_out = rows[~np.isin(rows, self.solution.landmarks)]
-            rows = held_out if len(held_out) >= 20 else rows
-        return [rows[group] for group in spans(len(rows), 100)]
+    def _spectrum_key(self) -> tuple[object, ...]:
+        settings = self.settings
+        if comes_from_landmarks(self.space, self.solution):
+            return settings.correction, settings.seed, settings.method, settings.dimensions
+        return (settings.correction,)
 
 
 def axis_names(dimensions: int) -> list[str]:

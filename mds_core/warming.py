@@ -6,6 +6,8 @@ from scipy.spatial.distance import cdist
 
 from mds_core.distance import columnwise
 from mds_core.insight.shuffles import sum_within
+from mds_core.solvers.methods import METHODS
+from mds_core.solvers.placement.landmarks import Landmarks
 from mds_core.solvers.placement.stress import stress_placer
 from mds_core.solvers.stress.fit import fit_stress
 from mds_core.solvers.stress.pairs import SMALL
@@ -22,8 +24,7 @@ def warm_up() -> None:
             fit_stress(among, pd.RangeIndex(size), method=method, dimensions=2, starts=1)
         among[0, 1] = among[1, 0] = np.nan
         fit_stress(among, pd.RangeIndex(size), method="ratio", dimensions=3, starts=1)
-    stress_placer(points, distances, "ratio")(distances[:1])
+    anchors = Landmarks.evenly(np.arange(len(points)), len(points))
+    stress_placer(points, anchors.weights, anchors, distances, METHODS["ratio"])(distances[:1])
     sum_within(distances[:4, :4], np.array([[0, 0, 1, 1]] * 2), np.array([2, 2]))
-    columnwise.load_kernels()
-    for kind in columnwise.KINDS:
-        columnwise.total(kind, points, points)
+    columnwise.warm_up()

@@ -9,7 +9,8 @@ from scipy.spatial.distance import pdist, squareform
 
 from mds_core.analysis import Analysis
 from mds_core.errors import InputError
-from mds_core.solvers.placement.landmarks import choose_landmarks, place_rows
+from mds_core.solvers.placement.anchors import place_rows
+from mds_core.solvers.placement.landmarks import choose_landmarks
 from mds_core.support.arrays import Floats, Indices
 from mds_core.support.parallel import Progress, silent
 
@@ -19,6 +20,8 @@ CLUSTER_NAME = "cluster of the distances"
 
 @dataclass(frozen=True, eq=False)
 class Tree:
+    """A hierarchy of clusters, with `merges` as SciPy's linkage matrix."""
+
     merges: Floats
     leaf: Indices
     """Each object's leaf. In a large table, that is its nearest landmark."""
@@ -39,25 +42,50 @@ class Tree:
 
 
 def tree(result: Analysis, progress: Progress = silent) -> Tree:
-    """A missing pair takes its distance on the map."""
+    """Ward's tree of the objects, or of weighted landmarks. A missing pair takes its distance on the map."""
     space = result.space
     is_whole = len(space) <= min(MOST_LEAVES, space.exact_limit)
-    rows = np.arange(len(space)) if is_whole else choose_landmarks(space, min(LANDMARK_LEAVES, space.exact_limit), 0)
-    distances = squareform(space.take(rows).matrix(progress), checks=False)
-    if (missing := np.isnan(distances)).any():
-        distances[missing] = pdist(result.points[rows])[missing]
+    leaves = choose_landmarks(space, len(space) if is_whole else min(LANDMARK_LEAVES, space.exact_limit), seed=0)
+    rows = leaves.rows
+    dissimilarities = squareform(space.take(rows).matrix(progress), checks=False)
+    if (missing := np.isnan(dissimilarities)).any():
+        dissimilarities[missing] = pdist(result.points[rows])[missing]
     if is_whole:
-        return Tree(linkage(distances, "ward"), rows)
+        return Tree(linkage(dissimilarities, "ward"), rows)
 
     def nearest(block: Floats) -> Floats:
         return np.asarray(np.fmin(block, np.inf, out=block).argmin(axis=1))
 
     leaf = place_rows(len(space), len(rows), space.to_anchors(rows), nearest, progress)
-    return Tree(linkage(distances, "ward"), leaf.astype(np.intp))
+    return Tree(weighted_ward(squareform(dissimilarities), leaves.weights), leaf.astype(np.intp))
+
+
+def weighted_ward(matrix: Floats, weights: Floats) -> Floats:
+    """SciPy's Ward linkage, for a few hundred leaves that each stand for `weights` objects."""
+    size, weights = len(matrix), weights.copy()
+    costs = 2 * np.outer(weights, weights) / np.add.outer(weights, weights) * matrix**2
+    np.fill_diagonal(costs, np.inf)
+    names, leaves, merges = np.arange(size), np.ones(size), np.empty((size - 1, 4))
+    for step in range(size - 1):
+        kept, gone = divmod(int(costs.argmin()), size)
+        cost, joint = costs[kept, gone], weights[kept] + weights[gone]
+        leaves[kept] += leaves[gone]
+        merges[step] = *sorted(names[[kept, gone]]), np.sqrt(cost), leaves[kept]
+        # Lance and Williams's update.
+        updated = (weights + weights[kept]) * costs[kept] + (weights + weights[gone]) * costs[gone] - weights * cost
+        costs[kept] = costs[:, kept] = np.maximum(updated / (weights + joint), cost)
+        costs[gone] = costs[:, gone] = np.inf
+        names[kept], weights[kept] = size + step, joint
+    return merges
 
 
 def clusters(result: Analysis, number: int) -> "pd.Series[int]":
-    """Each object's cluster, numbered from 1 by size."""
+    """Each object's cluster, numbered from 1 by size.
+
+    Args:
+        result: The analysis whose dissimilarities are clustered.
+        number: How many clusters.
+    """
     if not 1 <= number <= len(result.labels):
         raise InputError(f"The number of clusters must be from 1 to {len(result.labels):,}, not {number}.")
     return clusters_from(result, tree(result), number)

@@ -20,11 +20,13 @@ class Solution:
     notes: tuple[str, ...] = ()
     starts: int = 1
     agreeing: int = 1
-    """How many starts reached the best stress."""
+    """How many starts reached the best stress. Zero if it was found only by perturbing the best of them."""
     converged: bool = True
     collapsed: bool = False
     landmarks: Indices | None = None
     """The rows that were fitted, where the others were placed around them."""
+    landmark_weights: Floats | None = None
+    """How many objects each landmark stands for. None means equal shares."""
 
 
 def principal_axes(points: Floats) -> Floats:

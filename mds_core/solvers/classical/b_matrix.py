@@ -1,5 +1,7 @@
 """B = −½ H D⁽²⁾ H, in full or as a product, and the constants that rid it of negative eigenvalues."""
 
+from collections.abc import Callable
+
 import numpy as np
 import scipy
 
@@ -75,13 +77,24 @@ def correction_constant(dissimilarities: Floats, correction: str) -> float:
     lowest, vector = _lowest_eigenpair(dissimilarities, 0.0)
     if correction == "lingoes":
         return -lowest if lowest < -rounding else 0.0
-    # With c added, v'Bv grows as a parabola in c. Its root for the lowest eigenvector never overshoots Cailliez's
-    # constant and closes on it quadratically, which avoids the textbook's unsymmetric 2n × 2n eigenproblem.
-    constant = 0.0
+    return cailliez_constant(
+        (lowest, vector), lambda added: _lowest_eigenpair(dissimilarities, added), dissimilarities, rounding
+    )
+
+
+def cailliez_constant(
+    first: tuple[float, Floats], lowest_at: Callable[[float], tuple[float, Floats]], matrix: Floats, rounding: float
+) -> float:
+    """Cailliez's (1983) constant, from B's `first` lowest eigenpair and a function that gives it after any addition.
+
+    With c added, v'Bv grows as a parabola in c. Its root for the lowest eigenvector never overshoots the constant and
+    closes on it quadratically, which avoids the textbook's unsymmetric 2n × 2n eigenproblem.
+    """
+    constant, (lowest, vector) = 0.0, first
     while lowest < -rounding:
-        slope = constant - float(vector @ dissimilarities @ vector)
+        slope = constant - float(vector @ matrix @ vector)
         constant += np.sqrt(slope**2 - 2 * lowest) - slope
-        lowest, vector = _lowest_eigenpair(dissimilarities, constant)
+        lowest, vector = lowest_at(constant)
     return float(constant)
 
 
@@ -91,4 +104,9 @@ def _lowest_eigenpair(dissimilarities: Floats, added: float) -> tuple[float, Flo
         return float(values[0]), vectors[:, 0]
     multiply, _ = b_product(dissimilarities, "cailliez", added)
     values, vectors = leading_eigenpairs(lambda vector: -multiply(vector), len(dissimilarities), 1, tolerance=1e-5)
-    return -float(values[0]), vectors[:, 0]
+    # An eigenvalue near zero mixes with the zero that B has for a constant vector, which no correction moves.
+    centred = vectors[:, 0] - vectors[:, 0].mean()
+    squared_norm = float(centred @ centred)
+    return (
+        (-float(values[0]) / squared_norm, centred / np.sqrt(squared_norm)) if squared_norm > 1e-6 else (0.0, centred)
+    )

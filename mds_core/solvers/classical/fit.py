@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from mds_core.distance.space import Space
 from mds_core.settings import Settings
+from mds_core.solvers.classical.patterns import classical_from_patterns, euclidean_patterns
 from mds_core.solvers.classical.scaling import classical, classical_from_points
+from mds_core.solvers.classical.weighted import weighted_classical
 from mds_core.solvers.solution import Solution
+from mds_core.support.arrays import Floats
 from mds_core.support.parallel import Progress
 from mds_core.support.wording import count
 
@@ -16,6 +19,20 @@ def solve(space: Space, settings: Settings, progress: Progress) -> Solution:
         solution = classical_from_points(space.points, settings.dimensions, settings.standardize == "zscore", progress)
     else:
         solution = classical(space.matrix(), settings.dimensions, settings.correction, progress=progress)
+    return replace(solution, notes=_notes(solution, settings))
+
+
+def solve_by_patterns(space: Space, settings: Settings, progress: Progress) -> Solution | None:
+    """The uncorrected map of a long Euclidean table whose gaps fall into few patterns; None for other data."""
+    if settings.correction != "none" or (patterns := euclidean_patterns(space)) is None:
+        return None
+    solution = classical_from_patterns(patterns, settings.dimensions, progress)
+    return replace(solution, notes=_notes(solution, settings))
+
+
+def solve_weighted(space: Space, weights: Floats, settings: Settings) -> Solution:
+    """The map of landmarks that each stand for `weights` objects."""
+    solution = weighted_classical(space.matrix(), weights, settings.dimensions, settings.correction)
     return replace(solution, notes=_notes(solution, settings))
 
 

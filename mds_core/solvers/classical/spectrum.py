@@ -9,11 +9,16 @@ from mds_core.distance.space import Space
 from mds_core.distance.standardize import moments
 from mds_core.solvers.classical.b_matrix import b_matrix
 from mds_core.solvers.classical.scaling import ZERO, classical, gram
+from mds_core.solvers.classical.weighted import eigenvalue_shift, weighted_b
+from mds_core.solvers.placement.landmarks import landmarks_of
 from mds_core.solvers.solution import Solution
 from mds_core.support.arrays import Floats
 
 EXACT_SPECTRUM_LIMIT = 2000
 PROBES, STEPS, LEADING = 24, 60, 20
+# From one doubling of the objects to the next, the gain in the negative sum changes by a factor. That is at most the
+# first of these, and itself shrinks by the second: about what Bray-Curtis, Manhattan and Chebyshev distances show.
+MOST_GROWTH, LEVELLING = 1.3, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,17 +38,53 @@ class Spectrum:
 
 
 def spectrum_of(space: Space, solution: Solution, correction: str) -> Spectrum:
-    """Where landmarks were fitted, theirs is scaled up to all the objects."""
+    """The spectrum of the space that `solution` maps."""
     if space.points is not None:
         return _of_points(space.points)
-    fitted = space if solution.landmarks is None else space.take(solution.landmarks)
-    fitted.require_every_pair("B")
-    found = _of_matrix(fitted.matrix(), correction, solution.constant)
-    if fitted is space:
-        return found
-    growth = len(space) / len(fitted)
-    leading = found.eigenvalues[:LEADING] * growth
-    return Spectrum(leading, found.positive_sum * growth, found.negative_sum * growth, is_estimate=True)
+    if comes_from_landmarks(space, solution):
+        return _from_landmarks(space, solution, correction)
+    space.require_every_pair("B")
+    return _of_matrix(space.matrix(), correction, solution.constant)
+
+
+def comes_from_landmarks(space: Space, solution: Solution) -> bool:
+    """Whether the spectrum is estimated from landmarks, and from the map's own eigenvalues if it has any."""
+    return space.points is None and (solution.landmarks is not None or len(space) > space.exact_limit)
+
+
+def _from_landmarks(space: Space, solution: Solution, correction: str) -> Spectrum:
+    landmarks, constant = landmarks_of(space, solution), solution.constant
+    space.take(landmarks.rows).require_every_pair("B")
+    matrix = space.between(landmarks.rows, landmarks.rows)
+    found = _exact(np.linalg.eigvalsh(weighted_b(matrix, landmarks.weights, correction, constant)))
+    shift, bulk = eigenvalue_shift(correction, constant), np.flatnonzero(landmarks.in_bulk)
+    leading = found.eigenvalues[:LEADING] + shift
+    trace = found.positive_sum + found.negative_sum + shift * (len(space) - 1)
+    if (known := solution.eigenvalues) is not None:
+        trace += known.sum() - leading[: len(known)].sum()
+        leading = np.append(known, np.minimum(leading[len(known) :], known[-1]))
+    negative = 0.0 if constant else found.negative_sum + _unseen_negative_sum(matrix[np.ix_(bulk, bulk)], len(space))
+    return Spectrum(leading, float(trace - negative), float(negative), is_estimate=True)
+
+
+def _unseen_negative_sum(sample: Floats, objects: int) -> float:
+    """The part of the negative sum of so many objects that a sample's matrix does not show.
+
+    Small eigenvalues of opposite signs cancel in a sample, so the negative sum per object grows with each doubling of
+    the objects. The gains from quarters to halves to the whole sample are carried on, and taken to level off.
+    """
+    order = np.random.default_rng(0).permutation(len(sample))
+
+    def per_object(parts: int) -> float:
+        blocks = (sample[np.ix_(rows, rows)] for rows in np.array_split(order, parts))
+        return sum(_exact(np.linalg.eigvalsh(b_matrix(block))).negative_sum for block in blocks) / len(sample)
+
+    earlier, latest = np.minimum(np.diff([per_object(4), per_object(2), per_object(1)]), 0)
+    growth = min(latest / earlier, MOST_GROWTH) if earlier else 1.0
+    doublings = np.log2(objects / len(sample))
+    steps = np.arange(np.ceil(doublings))
+    gains = latest * np.cumprod(growth * LEVELLING ** (steps + 1))
+    return float(objects * gains @ np.minimum(doublings - steps, 1))
 
 
 def _of_points(points: Floats) -> Spectrum:

@@ -1,96 +1,144 @@
-"""Placing objects on a fixed stress map: each goes where its own distances to the anchors fit best."""
+"""Placing objects on a fixed stress map: each goes where its own stress against the anchors is least."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from mds_core.solvers.methods import Method
 from mds_core.solvers.placement.classical import Placer, classical_placer
-from mds_core.solvers.stress.disparities import TIE, disparities, known_pairs
+from mds_core.solvers.placement.landmarks import Landmarks
+from mds_core.solvers.placement.targets import Targets, targets_of
 from mds_core.support.arrays import Floats
 from mds_core.support.compiling import kernel
 
-CURVE_STEPS = 2048
+MOST_STEPS = 2000
+# The rows of the kernels' workspace, each with a number for every anchor.
+LOW, HIGH, WEIGHT, COEFFICIENT = range(4)
 
 
-def stress_placer(anchors: Floats, among: Floats, method: str) -> Placer:
-    """Distances pass through the curve that the fit found between the anchors' given and drawn distances."""
-    given, drawn, _ = known_pairs(among, anchors)
-    reach = float(given.max(initial=0)) or 1.0
-    steps = np.linspace(0, reach, CURVE_STEPS + 1)
-    order = np.argsort(given)
-    fitted = np.maximum(disparities(given, drawn, method), 0)
-    # At distance zero an object lies on its twin, whatever the curve's intercept.
-    curve = np.interp(steps, np.append(0, given[order]), np.append(0, fitted[order]))
-    floor = given.min(initial=reach, where=given > TIE * reach) if method == "sammon" else 0.0
-    first_guess, by_axis = classical_placer(anchors, among), np.ascontiguousarray(anchors.T)
+@dataclass(frozen=True, eq=False)
+class StressPlacer:
+    """A `Placer` that majorizes the stress of one object at a time."""
 
-    def place(distances: Floats) -> Floats:
-        points = np.ascontiguousarray(first_guess(distances))
+    anchors: Floats
+    weights: Floats
+    """How many objects each anchor stands for."""
+    targets: Targets
+    scale: float
+    """Least-squares disparities fall short of the map by 1 − Stress-1². Times this, they leave the anchors at rest."""
+    first_guess: Placer
+
+    def __call__(self, dissimilarities: Floats) -> Floats:
+        points = np.ascontiguousarray(self.first_guess(dissimilarities))
         # A few rows can afford all the digits; a million need only what a screen shows.
-        tolerance = curve[-1] * (1e-10 if distances.size < 100_000 else 1e-4)
-        scratch = np.empty((4, len(anchors)))
-        _settle(np.ascontiguousarray(distances), by_axis, curve, reach, floor, tolerance, points, scratch)
+        tolerance = self.targets.typical * (1e-10 if dissimilarities.size < 50_000 else 3e-4)
+        by_axis, work = np.array(self.anchors.T, order="C"), np.empty((4, len(self.anchors)))
+        block = np.ascontiguousarray(dissimilarities)
+        _place(block, by_axis, self.weights, self.targets, self.scale, tolerance, points, work)
         return points
 
-    return place
+
+def stress_placer(
+    anchors: Floats, weights: Floats, sample: Landmarks, to_anchors: Floats, method: Method
+) -> StressPlacer:
+    """What places objects among the anchors of a stress map.
+
+    Args:
+        anchors: Their coordinates.
+        weights: How many objects each stands for.
+        sample: Some of the anchors, from which the Shepard curve is learnt.
+        to_anchors: The dissimilarities from the sample to all the anchors.
+        method: The map's method.
+    """
+    columns = slice(len(sample.rows)) if sample.rows[-1] < len(sample.rows) else sample.rows
+    points, matrix = anchors[sample.rows], to_anchors[:, columns]
+    classical = classical_placer(points, matrix, sample.weights)
+    targets = targets_of(matrix, points, sample.weights, method)
+    scale = _resting_scale(anchors, weights, sample, to_anchors, targets)
+    return StressPlacer(anchors, weights, targets, scale, lambda block: classical(block[:, columns]))
+
+
+def _resting_scale(anchors: Floats, weights: Floats, sample: Landmarks, to_anchors: Floats, targets: Targets) -> float:
+    """The factor on the disparities that best cancels the gradient of each sampled anchor's own stress."""
+    work, by_axis = np.empty((4, len(anchors))), np.array(anchors.T, order="C")
+    inward, outward = np.empty((2, len(sample.rows), anchors.shape[1]))
+    for row, point in enumerate(np.ascontiguousarray(anchors[sample.rows])):
+        _look_up(to_anchors[row].copy(), weights, targets, work)
+        _loss(point, by_axis, 1.0, work)
+        inward[row], outward[row] = (work[WEIGHT], work[WEIGHT] + work[COEFFICIENT]) @ (point - anchors)
+    weighted = sample.weights[:, None] * outward
+    return float(np.vdot(weighted, inward) / np.vdot(weighted, outward)) if weighted.any() else 1.0
 
 
 @kernel
-def _pull(point: Floats, anchors: Floats, targets: Floats, weights: Floats, out: Floats) -> float:
-    """The point's stress. Leaves each anchor's weight × target / distance in `out`."""
+def _look_up(dissimilarities: Floats, weights: Floats, targets: Targets, work: Floats) -> int:
+    """Fill in one object's bands and weights. Returns its nearest anchor, or −1 if it has no known pair."""
+    starts, segments, guide, floor = targets.starts, targets.segments, targets.guide, targets.floor
+    nearest, least, last = -1, np.inf, len(guide) - 1
+    for j in range(len(dissimilarities)):
+        value = dissimilarities[j]
+        if 0 <= value < np.inf:  # A missing pair is NaN.
+            at = guide[np.uint64(min(value * targets.steps_per_unit, last))]
+            while starts[np.uint64(at + 1)] <= value:
+                at += 1
+            k = np.uint64(at)
+            low = max(segments[k, 0] + segments[k, 1] * (value - starts[k]), 0.0)
+            work[LOW, j], work[HIGH, j] = low, low + segments[k, 2]
+            work[WEIGHT, j] = weights[j] * floor / max(value, floor) if floor else weights[j]
+            if value < least:
+                nearest, least = j, value
+        else:
+            work[LOW, j] = work[HIGH, j] = work[WEIGHT, j] = 0.0
+    return nearest
+
+
+@kernel
+def _loss(point: Floats, anchors: Floats, scale: float, work: Floats) -> float:
+    """The point's stress, but for a constant. Leaves each anchor's w(s·d̂/d − 1) among the coefficients."""
+    low, high, weights, out = work[LOW], work[HIGH], work[WEIGHT], work[COEFFICIENT]
     out[:] = 1e-280
     for axis in range(len(point)):
         here, others = point[axis], anchors[axis]
         for j in range(len(out)):
             out[j] += (here - others[j]) * (here - others[j])
-    stress = 0.0
+    loss = 0.0
     for j in range(len(out)):
         distance = np.sqrt(out[j])
-        stress += weights[j] * (distance - targets[j]) * (distance - targets[j])
-        out[j] = weights[j] * targets[j] / distance
-    return stress
+        disparity = distance if distance > low[j] else low[j]
+        disparity = disparity if disparity < high[j] else high[j]
+        loss += weights[j] * (out[j] - scale * disparity * (2 * distance - disparity))
+        out[j] = weights[j] * (scale * disparity / distance - 1)
+    return loss
 
 
 @kernel
-def _settle(
-    distances: Floats,
+def _place(
+    dissimilarities: Floats,
     anchors: Floats,
-    curve: Floats,
-    reach: float,
-    floor: float,
+    weights: Floats,
+    targets: Targets,
+    scale: float,
     tolerance: float,
     points: Floats,
-    scratch: Floats,
+    work: Floats,
 ) -> None:
-    """Majorization for one point at a time, from its first guess or its nearest anchor, whichever fits better."""
-    targets, weights, pulls, twin = scratch[0], scratch[1], scratch[2], scratch[3, : len(anchors)]
-    last = len(curve) - 1
+    """Move each point down to a minimum, from its nearest anchor or its first guess, whichever fits better."""
+    coefficients = work[COEFFICIENT]
     for row in range(len(points)):
-        point, nearest, least, total = points[row], -1, np.inf, 0.0
-        for j in range(len(targets)):
-            given = distances[row, j]
-            targets[j] = weights[j] = 0.0
-            if given >= 0:  # A missing pair is NaN.
-                position = given / reach * last
-                step = min(int(position), last - 1)
-                inside = curve[step] + (position - step) * (curve[step + 1] - curve[step])
-                targets[j] = inside if given <= reach else curve[last] * given / reach
-                weights[j] = floor / max(given, floor) if floor else 1.0
-                total += weights[j]
-                if given < least:
-                    nearest, least = j, given
+        point, nearest = points[row], _look_up(dissimilarities[row], weights, targets, work)
         if nearest < 0:
             continue
-        for axis in range(len(point)):
-            twin[axis] = anchors[axis, nearest]
-        if least == 0 or _pull(twin, anchors, targets, weights, pulls) < _pull(point, anchors, targets, weights, pulls):
+        twin, is_copy, total = anchors[:, nearest], dissimilarities[row, nearest] == 0, work[WEIGHT].sum()
+        if is_copy or not _loss(point, anchors, scale, work) < _loss(twin, anchors, scale, work):
             for axis in range(len(point)):
                 point[axis] = twin[axis]
-        for _ in range(500 if least > 0 else 0):
-            _pull(point, anchors, targets, weights, pulls)
+        for _ in range(0 if is_copy else MOST_STEPS):
+            _loss(point, anchors, scale, work)
             moved = 0.0
             for axis in range(len(point)):
                 here, others, shift = point[axis], anchors[axis], 0.0
-                for j in range(len(pulls)):
-                    shift += (pulls[j] - weights[j]) * (here - others[j])
+                for j in range(len(coefficients)):
+                    shift += coefficients[j] * (here - others[j])
                 # Any stretch of the step under two still lowers the stress, and gets there sooner.
                 point[axis] = here + 1.5 * shift / total
                 moved = max(moved, abs(shift / total))

@@ -9,32 +9,33 @@ from mds_core.support.arrays import Flags, Floats, Indices
 TIE = 1e-12
 
 
-def disparities(dissimilarities: Floats, distances: Floats, transformation: str) -> Floats:
+def disparities(
+    dissimilarities: Floats, distances: Floats, transformation: str, weights: Floats | None = None
+) -> Floats:
     """d̂: the least-squares fit of the map's distances on the dissimilarities, within `transformation`."""
     if len(dissimilarities) == 0:
         return np.zeros(0)
     if transformation == "ordinal":
         order = _near_to_far(dissimilarities, distances)
-        monotone = np.empty(len(dissimilarities))
-        monotone[order] = scipy.optimize.isotonic_regression(distances[order]).x
+        monotone, in_order = np.empty(len(order)), None if weights is None else weights[order]
+        monotone[order] = scipy.optimize.isotonic_regression(distances[order], weights=in_order).x
         return monotone
-    largest = float(dissimilarities.max()) or 1.0
-    shape = dissimilarities / largest
+    shape = dissimilarities / (float(dissimilarities.max()) or 1.0)
     if transformation != "interval":
-        return shape * (dot(shape, distances) / (dot(shape, shape) or 1.0))
-    shape -= shape.mean()
-    slope = dot(shape, distances) / dot(shape, shape) if np.ptp(shape) > TIE else 0.0
+        return shape * (dot(shape, distances, weights) / (dot(shape, shape, weights) or 1.0))
+    shape -= np.average(shape, weights=weights)
+    slope = dot(shape, distances, weights) / dot(shape, shape, weights) if np.ptp(shape) > TIE else 0.0
     # A falling line would praise a map that has near and far the wrong way round.
-    return np.asarray(distances.mean() + max(slope, 0.0) * shape)
+    return np.asarray(np.average(distances, weights=weights) + max(slope, 0.0) * shape)
 
 
-def stress1(dissimilarities: Floats, distances: Floats, transformation: str) -> float:
+def stress1(dissimilarities: Floats, distances: Floats, transformation: str, weights: Floats | None = None) -> float:
     """Kruskal's Stress-1, √(Σ(d − d̂)² / Σd²), with d the map's distances."""
     if not distances.any():
         return float(dissimilarities.any())
     distances = distances / distances.max()
-    residuals = distances - disparities(dissimilarities, distances, transformation)
-    return float(np.sqrt(dot(residuals, residuals) / dot(distances, distances)))
+    residuals = distances - disparities(dissimilarities, distances, transformation, weights)
+    return float(np.sqrt(dot(residuals, residuals, weights) / dot(distances, distances, weights)))
 
 
 def known_pairs(matrix: Floats, points: Floats) -> tuple[Floats, Floats, Flags]:
@@ -64,9 +65,9 @@ def rises_in(ascending: Floats) -> Flags:
     return np.asarray(np.diff(ascending, prepend=-np.inf) > TIE * ascending[-1])
 
 
-def dot(left: Floats, right: Floats) -> float:
+def dot(left: Floats, right: Floats, weights: Floats | None = None) -> float:
     """An inner product without BLAS, whose threads cost more than they save here and change the last digits."""
-    return float(np.einsum("i,i", left, right))
+    return float(np.einsum("i,i", left, right) if weights is None else np.einsum("i,i,i", left, right, weights))
 
 
 def _near_to_far(dissimilarities: Floats, distances: Floats) -> Indices:
