@@ -83,6 +83,11 @@ def test_an_empty_sample_is_named_and_excluding_it_brings_bray_curtis():
     assert chosen(data.excluding(["row 3"])) == ("braycurtis", "none")
 
 
+def test_an_empty_sample_that_is_off_the_map_is_not_named_in_a_link():
+    result = mds.analyze(dataset(with_cell(COUNTS, 3, [0, np.nan, 0, 0, 0, 0]), "counts"), gaps="drop")
+    assert "row 3" not in " ".join(result.space.table.notes)
+
+
 def test_a_table_of_mostly_categories_opens_on_gower():
     rng = np.random.default_rng(0)
     answers = {f"q{number}": rng.choice(["yes", "no", "maybe"], 40) for number in range(4)}

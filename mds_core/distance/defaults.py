@@ -3,7 +3,9 @@
 A default is never one that the data rule out: where it would be, the next best takes its place.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -29,8 +31,8 @@ class Suited:
     standardize: str
     under_any_metric: bool = False
     """The standardization is called for by the data, whichever metric follows."""
-    note: str = ""
-    """Why these are not the usual ones for such data."""
+    empty_rows: tuple[object, ...] = ()
+    """The labels of the rows of zeros that rule out the usual metric for such data."""
 
 
 MEASUREMENTS = Suited("euclidean", "zscore")
@@ -61,6 +63,15 @@ def default_standardization(dataset: Dataset, metric: str) -> str:
     return suited.standardize if applies and suited.standardize in allowed else allowed[0]
 
 
+def on_empty_rows(dataset: Dataset, mapped: "pd.Index[Any]") -> Iterator[str]:
+    """Says why the usual metric is not the default. It goes out with links, and so names only mapped objects."""
+    if empty := [label for label in suited_to(dataset).empty_rows if label in mapped]:
+        yield (
+            f"{METRICS[_USUAL[dataset.content].metric].name} distance would suit these data, but is undefined for a "
+            f"row of zeros: {listing(empty)}. Exclude such rows to use it."
+        )
+
+
 def suited_to(dataset: Dataset) -> Suited:
     if dataset not in _JUDGED:
         _JUDGED[dataset] = _judged(dataset)
@@ -82,11 +93,7 @@ def _judged(dataset: Dataset) -> Suited:
         return MEASUREMENTS
     if not (empty := (lowest == 0) & (highest == 0)).any():
         return usual
-    note = (
-        f"{METRICS[usual.metric].name} distance would suit these data, but is undefined for a row of zeros: "
-        f"{listing(included.labels[empty])}. Exclude such rows to use it."
-    )
-    return Suited(MEASUREMENTS.metric, _WITH_EMPTY_ROWS[dataset.content], note=note)
+    return Suited(MEASUREMENTS.metric, _WITH_EMPTY_ROWS[dataset.content], empty_rows=tuple(included.labels[empty]))
 
 
 def _is_mostly_categories(dataset: Dataset) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 from mds_core.data.dataset import Dataset
 from mds_core.data.limits import MAX_MATRIX_OBJECTS
 from mds_core.distance import pairwise
-from mds_core.distance.defaults import default_metric, default_standardization, suited_to
+from mds_core.distance.defaults import default_metric, default_standardization, on_empty_rows
 from mds_core.distance.omissions import Omission
 from mds_core.distance.options import CONVERSIONS, METRICS
 from mds_core.distance.table import Table, prepare, require_two
@@ -119,7 +119,7 @@ class Space:
         assert self.table is not None
         if len(self) > self.exact_limit:
             raise InputError(
-                f"A full matrix of {len(self):,} objects would take {len(self) ** 2 * 8 / 1e9:,.1f} GB; "
+                f"A full matrix of {len(self):,} objects would take {_in_bytes(len(self) ** 2 * 8)}; "
                 f"the limit is {self.exact_limit:,} objects. Use fewer rows."
             )
         return read_only(pairwise.pairwise(self.table.metric, self.table.values, progress))
@@ -145,8 +145,8 @@ def measure(dataset: Dataset, settings: Settings, progress: Progress = silent) -
     resolved = resolve_distances(given, settings)
     if dataset.kind == "table":
         mapped, table, left_out = prepare(dataset, resolved)
-        if not settings.metric and (note := suited_to(given).note):
-            table = replace(table, notes=(note, *table.notes))
+        if not settings.metric:
+            table = replace(table, notes=(*on_empty_rows(given, mapped.labels), *table.notes))
         space = Space(mapped, resolved, table, None, (*excluded, *left_out))
         is_worth_holding = space.points is None and len(space) <= space.exact_limit
         return replace(space, held=space.matrix(progress)) if is_worth_holding else space
@@ -180,3 +180,7 @@ def resolve_distances(dataset: Dataset, settings: Settings) -> Settings:
         standardize=settings.standardize or default_standardization(dataset, name),
         power=settings.power if metric.takes_power else unset.power,
     )
+
+
+def _in_bytes(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e8 else f"{size / 1e6:.2g} MB"
