@@ -115,6 +115,3 @@ def _kernel(kind: int) -> Kernel:
                         sums[j] += value if value > 0 else 0.0
 
     return kernel(add_terms)
-
-
-KINDS, load_kernels = TERMS, warm_up
