@@ -99,7 +99,7 @@ def test_counts_are_summed():
     assert_allclose(data.one_per("site").frame, counts.groupby(list("ABCD") * 6).sum())
 
 
-@pytest.mark.parametrize("header", ["{}_{}", "{1}.{0}", "{} [{}]", "How {} is it? - {}"])
+@pytest.mark.parametrize("header", ["{}_{}", "{1}.{0}", "{} [{}]", "{}{}", "How {} is it? - {}"])
 def test_a_grid_gives_the_means_of_its_long_form(header):
     rows = survey(gaps=0.1)
     data = mds.read(grid(rows, header))
@@ -301,6 +301,14 @@ def test_a_survey_opens_on_its_objects_and_read_keeps_the_rows():
         assert len(data.labels) == len(rows) and any("one_per('brand')" in note for note in data.notes)
         opened = data.with_shape(opening_shape(data))
         assert list(opened.labels) == BRANDS and not any("one_per" in note for note in opened.notes)
+
+
+def test_numbered_products_are_told_from_their_serving_order():
+    rows = survey(20).drop(columns=["region", "age"]).assign(rank=[1, 2, 3, 4, 5] * 20)
+    rows["brand"] = rows["brand"].map(dict(zip(BRANDS, [412, 733, 158, 906, 527], strict=True)))
+    rows["rank"] = (rows["rank"] + rows.index // 5) % 5 + 1
+    rows = rows.sort_values(["who", "rank"])[["who", "rank", "brand", *TRAITS]]
+    assert opening_shape(from_csv(rows).with_roles({"brand": "annotation"})).dots == Dots("value", "brand")
 
 
 def test_other_tables_open_on_their_rows():

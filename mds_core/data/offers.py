@@ -10,9 +10,9 @@ from mds_core.data.dataset import Dataset
 from mds_core.data.filtering import passing
 from mds_core.data.levels import Levels
 from mds_core.data.limits import MAX_MATRIX_OBJECTS
-from mds_core.data.pooling import can_compare
+from mds_core.data.pooling import can_compare, key_column, repeated_rater
 from mds_core.data.recoding import default_scores, recoded
-from mds_core.data.shape import Dots, Shape
+from mds_core.data.shape import Dots, Shape, other_part
 from mds_core.data.shaping import Annotations, applicable, prepared, row_columns, shaped
 from mds_core.support.arrays import Flags
 from mds_core.support.wording import listing
@@ -60,26 +60,30 @@ def offers(as_read: Dataset, shape: Shape, annotations: Annotations = ()) -> dic
 
 
 def _of_table(rows: Dataset, kept: Flags | None, present: Dots) -> Iterator[tuple[Dots, tuple[str, int]]]:
+    """The likeliest first."""
     size = len(rows.labels) if kept is None else int(kept.sum())
     yield Dots(), ("row", size)
     numeric = rows.frame[rows.numeric_variables].select_dtypes("number")
-    columns = {**dict.fromkeys(surveys.key_columns(rows)), **dict.fromkeys(filter(None, [present.column]))}
-    for name in columns if len(numeric.columns) else ():
-        frame = rows.frame if name in rows.frame.columns else rows.attributes
-        levels = Levels.of(frame[name] if name in frame.columns else rows.labels.to_series())
+    if numeric.columns.empty:
+        return
+    if grid := surveys.grid_headers(rows):
+        for part in (grid.likeliest, other_part(grid.likeliest)):
+            names = grid.names(part)
+            yield Dots("header", part=part), (f"of {', '.join(names[:2])}, …", len(names))
+    evident = surveys.evident_dots(rows) or Dots()
+    keys = dict.fromkeys(filter(None, [evident.column, *surveys.key_columns(rows), present.column]))
+    for name in keys:
+        levels = Levels.of(key_column(rows, name))
         has_repeats = len(levels) <= 0.75 * levels.sizes.sum() and list(numeric.columns) != [name]
         if has_repeats or name == present.column:
             noun = f"'{name}'" if name in ("row", "column") else name
             yield Dots("value", name), (noun, len(levels if kept is None else levels.take(kept)))
-    if grid := surveys.grid_headers(rows):
-        for part in sorted(("first", "last"), key=lambda part: part != grid.likeliest):
-            names = grid.names(part)  # type: ignore[arg-type]
-            yield Dots("header", part=part), (f"of {', '.join(names[:2])}, …", len(names))  # type: ignore[arg-type]
-    if present.per == "column" or (size >= FEWEST_OFFERED and len(numeric.columns) <= MAX_MATRIX_OBJECTS):
+    can_correlate = size >= FEWEST_OFFERED and len(numeric.columns) <= MAX_MATRIX_OBJECTS and rows.content != "vectors"
+    if can_correlate or present.per == "column":
+        numeric = numeric.drop(columns=repeated_rater(rows), errors="ignore")
         values = (numeric if kept is None else numeric[kept]).to_numpy()
         varies = np.fmax.reduce(values, axis=0, initial=-np.inf) > np.fmin.reduce(values, axis=0, initial=np.inf)
-        is_rater = [name in columns and surveys.names_people(name) for name in numeric.columns]
-        yield Dots("column"), ("column", int((varies & ~np.array(is_rater, dtype=bool)).sum()))
+        yield Dots("column"), ("column", int(varies.sum()))
 
 
 def off_scale(rows: Dataset) -> list[str]:

@@ -13,7 +13,7 @@ from mds_core.data.judgements import Judgements
 from mds_core.data.levels import Levels
 from mds_core.data.limits import MAX_CELLS, MAX_MATRIX_OBJECTS
 from mds_core.data.pools import FEWEST_FOR_CORRELATION, Answers, Grid, Ratings, by_group
-from mds_core.data.shape import Dots, How, Misfit, Role, Shape, no_column
+from mds_core.data.shape import Dots, How, Misfit, Role, Shape, no_column, other_part
 from mds_core.data.shaping_facts import ColumnsCorrelated, GridPooled, RespondentsCompared, RowsPooled
 from mds_core.errors import InputError
 from mds_core.support.arrays import Flags
@@ -23,7 +23,7 @@ from mds_core.support.wording import count, listing
 def one_per_value(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     """The raters and the variables are settled on all the rows, so that a filter cannot change them."""
     dots, how = shape.dots, _how(rows, shape.dots)
-    objects = Levels.of(_key(rows, str(dots.column), dots, Dots()), sort=True)
+    objects = Levels.of(_key(rows, str(dots.column), f"one dot for each '{dots.column}'", Dots()), sort=True)
     raters = _given_raters(rows, dots) if dots.rater is not None else surveys.rater_for(rows, objects)
     if how == "sum" and dots.rater is None and raters and not surveys.names_people(raters.values.name):
         raters = None
@@ -82,7 +82,7 @@ def one_per_header(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     headers, part, how = surveys.grid_headers(rows), shape.dots.part or "last", _how(rows, shape.dots)
     if headers is None:
         raise _misfit("The headers are no grid. Each must join an attribute and an object, as 'fresh_Zest' does.")
-    objects, attributes = headers.names(part), headers.names("first" if part == "last" else "last")
+    objects, attributes = headers.names(part), headers.names(other_part(part))
     place = {pair if part == "first" else pair[::-1]: at for at, pair in enumerate(headers.parts.values())}
     columns = np.array([[place.get((name, attribute), -1) for attribute in attributes] for name in objects])
     about, raters, values = _by_respondent(rows, kept, list(headers.parts), shape.dots)
@@ -93,11 +93,7 @@ def one_per_header(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
 
 
 def one_per_column(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
-    dots = shape.dots
-    if dots.rater is None:
-        people = [name for name in surveys.key_columns(rows) if surveys.names_people(name)]
-        repeated = (name for name in people if rows.attributes[name].dropna().duplicated().any())
-        dots = dots.changed(rater=next(repeated, ""))
+    dots = shape.dots if shape.dots.rater is not None else shape.dots.changed(rater=repeated_rater(rows))
     names = [name for name in _numbers(rows) if name != dots.rater]
     if not 2 <= len(names) <= MAX_MATRIX_OBJECTS:
         wanted = f"from 2 to {MAX_MATRIX_OBJECTS:,} variables that hold numbers"
@@ -164,17 +160,32 @@ def _with_strangers(raters: Levels) -> Levels:
 
 
 def _given_raters(rows: Dataset, dots: Dots) -> Levels | None:
-    return Levels.of(_key(rows, dots.rater, dots, dots.changed(rater=None))) if dots.rater else None
+    if not dots.rater:
+        return None
+    return Levels.of(_key(rows, dots.rater, f"'{dots.rater}' as the raters", dots.changed(rater=None)))
 
 
-def _key(rows: Dataset, name: str, dots: Dots, without: Dots) -> "pd.Series[Any]":
+def repeated_rater(rows: Dataset) -> str:
+    """The column that names people who have several rows each, or ''."""
+    people = (name for name in surveys.key_columns(rows) if surveys.names_people(name))
+    return next((name for name in people if rows.attributes[name].dropna().duplicated().any()), "")
+
+
+def key_column(rows: Dataset, name: str) -> "pd.Series[Any]":
+    """A column of any role, own or joined, or the labels under their header."""
     for frame in (rows.frame, rows.attributes):
         if name in frame.columns:
             return frame[name]
-    if name == rows.labels.name:
-        return rows.labels.to_series()
-    phrase = f"one dot for each '{name}'" if name == dots.column else f"'{name}' as the raters"
-    raise Misfit(no_column([name], rows.attributes.columns), phrase, dots=without)
+    if name != rows.labels.name:
+        raise InputError(no_column([name], rows.attributes.columns))
+    return rows.labels.to_series()
+
+
+def _key(rows: Dataset, name: str, phrase: str, without: Dots) -> "pd.Series[Any]":
+    try:
+        return key_column(rows, name)
+    except InputError as error:
+        raise Misfit(str(error), phrase, dots=without) from None
 
 
 def _numbers(rows: Dataset) -> list[str]:
@@ -191,11 +202,17 @@ def _misfit(message: str) -> Misfit:
     return Misfit(message, "what a dot stands for", dots=Dots())
 
 
+def set_aside_notes(reasons: Mapping[str, str]) -> dict[str, list[str]]:
+    """A note for each reason, with the columns that it names."""
+    groups = {reason: [name for name in reasons if reasons[name] == reason] for reason in reasons.values()}
+    return {
+        f"Left out, as {'it' if len(names) == 1 else 'each'} {reason}: {listing(names)}.": names
+        for reason, names in groups.items()
+    }
+
+
 def _pooled(rows: Dataset, frame: pd.DataFrame, fact: Any, notes: list[str], **fields: Any) -> Dataset:
-    reasons: Mapping[str, str] = fields.get("set_aside", {})
-    for reason in dict.fromkeys(reasons.values()):
-        names = [name for name in reasons if reasons[name] == reason]
-        notes.append(f"Left out, as {'it' if len(names) == 1 else 'each'} {reason}: {listing(names)}.")
+    notes = [*notes, *set_aside_notes(fields.get("set_aside", {}))]
     earlier = [note for note in rows.notes if note != rows.source.advice]
     fields = {"kind": "table", "content": rows.content, **fields}
     return Dataset(frame=frame, notes=(*earlier, *notes), facts=(*rows.facts, fact), source=rows.source, **fields)

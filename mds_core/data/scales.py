@@ -25,6 +25,7 @@ _POLES = (
     ("oppose", "support"),
     ("oppose", "favor"),
     ("unfavorable", "favorable"),
+    ("unfavorably", "favorably"),
     ("uncomfortable", "comfortable"),
     ("unhappy", "happy"),
     ("difficult", "easy"),
@@ -61,7 +62,7 @@ _LADDERS = (
 _MIDDLES = ("neutral", "neither", "undecided", "no change", "about the same", "indifferent")
 _NO_ANSWER = re.compile(
     r"(i )?(don'?t|do not) know|dk|not sure|unsure|no opinion|no answer|n ?/? ?a|not applicable|does not apply|refused|"
-    r"can'?t (say|choose)|(i )?prefer not to (say|answer)|"
+    r"can'?t (say|choose)|(i )?prefer not to (say|answer)|.*\(n/a\)|"
 )
 _NUMBERED = re.compile(r"\(?([-+]?\d\d?)(?:\)|\s*[-–=:.(]|$)\s*(?:[^\W\d].*)?|[^\W\d].*\(([-+]?\d\d?)\)")
 
@@ -105,7 +106,8 @@ def _answers_on_some_scale(column: "pd.Series[Any]") -> list[str]:
 
 
 def _plain(answer: str) -> str:
-    return " ".join(re.sub(r"[,._-]", " ", answer.casefold().replace("’", "'").replace("favour", "favor")).split())
+    spelt = answer.casefold().replace("’", "'").replace("favour", "favor").removesuffix(" (neutral)")
+    return " ".join(re.sub(r"[,._-]", " ", spelt).split())
 
 
 def _said(answers: Collection[str]) -> list[str]:

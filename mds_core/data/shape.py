@@ -19,6 +19,10 @@ Scores = tuple[tuple[str, float | None], ...]
 """Each answer with its number, or `None` for a gap."""
 
 
+def other_part(part: Part) -> Part:
+    return "first" if part == "last" else "last"
+
+
 def _is_bound(bound: float | str) -> bool:
     return isinstance(bound, str) or isfinite(bound)
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mds_core.data.dataset import Dataset
-from mds_core.data.levels import GLANCE, Levels, is_text
+from mds_core.data.levels import GLANCE, Levels
 from mds_core.data.shape import Dots, Part
 from mds_core.support.arrays import Indices
 
@@ -23,6 +23,7 @@ _PERSON = re.compile(
     r"person|user)s? ?(id|no|nr|num|number|code|name|#)?"
 )
 _SEPARATORS = ("_", " - ", ": ", ".", " [", " (", "|", "-", " ")
+_CAMEL_CASES = (re.compile(r"(\w+?[a-z])([A-Z]\w*)"), re.compile(r"(\w+[a-z])([A-Z]\w*)"))
 
 
 def names_people(column: object) -> bool:
@@ -154,6 +155,8 @@ def _splits(names: list[str]) -> Iterator[dict[str, tuple[str, str]]]:
             pieces = {name: cut(name.removesuffix(closing), separator) for name in joined}
             pairs = {name: (first.strip(), last.strip()) for name, (first, _, last) in pieces.items()}
             yield {name: pair for name, pair in pairs.items() if all(pair)}
+    for pattern in _CAMEL_CASES:
+        yield {name: (found[1], found[2]) for name in names if (found := pattern.fullmatch(name))}
 
 
 def evident_dots(rows: Dataset) -> Dots | None:
@@ -165,15 +168,11 @@ def evident_dots(rows: Dataset) -> Dots | None:
     if not are_ratings and not any(map(names_people, keys)):
         return None
     levels = [Levels.of(rows.attributes[name]) for name in keys]
-    # Names make likelier objects than numbers do, and a survey has fewer objects than respondents.
     things = [each for each in levels if 3 <= len(each) <= MOST_OBJECTS and not names_people(each.values.name)]
-    things.sort(key=lambda each: (not is_text(each.values.to_series()), len(each)))
-    for objects in things:
-        for raters in levels:
-            is_named = names_people(raters.values.name)
-            is_panel = is_named or (are_ratings and len(raters) >= max(8, len(objects)))
-            if raters is not objects and is_panel and _each_has_most(raters, objects, are_ratings):
-                return Dots("value", str(objects.values.name))
+    rated = [objects for objects in things if any(_have_rated(raters, objects, are_ratings) for raters in levels)]
+    if rated:
+        # A serving order is crossed with the respondents just as the products are, but the answers hardly follow it.
+        return Dots("value", str(max(rated, key=lambda objects: _separation(rows, objects, keys)).values.name))
     if not are_ratings:
         return None
     if (grid := grid_headers(rows)) and len(grid.names(grid.likeliest)) >= 3 and _are_words(grid):
@@ -185,14 +184,23 @@ def evident_dots(rows: Dataset) -> Dots | None:
     return None
 
 
-def _each_has_most(raters: Levels, objects: Levels, are_ratings: bool) -> bool:
-    """Measurements of subjects at several visits have the same structure, so they need named objects and no gaps."""
-    if not _are_crossed(raters, objects) or raters.has_gaps or objects.has_gaps:
+def _have_rated(raters: Levels, objects: Levels, are_ratings: bool) -> bool:
+    """Sites by seasons, and subjects by visits, are crossed too: only ratings, or a panel by name, make a survey."""
+    is_panel = names_people(raters.values.name) or (are_ratings and len(raters) >= max(8, len(objects)))
+    if not is_panel or raters.has_gaps or objects.has_gaps or not _are_crossed(raters, objects):
         return False
     sizes = cells_of(raters, objects)[1]
     is_regular = np.bincount(sizes)[1:5].max() >= 0.8 * np.count_nonzero(sizes)
     is_complete = np.count_nonzero(sizes) >= 0.9 * len(raters) * len(objects)
     return bool(is_regular and (are_ratings or (is_complete and "subj" not in str(raters.values.name).lower())))
+
+
+def _separation(rows: Dataset, objects: Levels, keys: list[str]) -> float:
+    """How far the variables differ between the objects: their mean F, up to a factor."""
+    names = [name for name in rows.numeric_variables[:50] if name not in keys]
+    values = rows.frame.iloc[: 20 * GLANCE][names].select_dtypes("number")
+    means = values.groupby(objects.codes[: len(values)]).transform("mean")
+    return float((means.var() / values.var()).mean() / (len(objects) - 1))
 
 
 def _are_words(grid: Headers) -> bool:
