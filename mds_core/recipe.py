@@ -1,6 +1,7 @@
 """Every choice that an analyst makes, and no data: the twin of `Analysis` on the input side."""
 
 import hashlib
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -58,3 +59,28 @@ class Recipe:
     def files(self) -> tuple[File, ...]:
         pinned = self.pinned.files if self.pinned else ()
         return *self.inputs.files, *pinned, *filter(None, [self.new_rows])
+
+    def given(self, **inputs: Any) -> "Recipe":
+        """With other values for some fields of the inputs."""
+        return replace(self, inputs=replace(self.inputs, **inputs))
+
+    def viewed(self, **view: Any) -> "Recipe":
+        """With other values for some fields of the view."""
+        return replace(self, view=self.view.changed(**view))
+
+    def without_files(self, digests: Collection[str]) -> "Recipe":
+        """Without the annotations, the pin and the new rows that need those files."""
+        annotations = tuple(file for file in self.inputs.annotations if file.digest not in digests)
+        has_pin = self.pinned and not any(file.digest in digests for file in self.pinned.files)
+        has_rows = self.new_rows and self.new_rows.digest not in digests
+        pinned, new_rows = self.pinned if has_pin else None, self.new_rows if has_rows else None
+        return replace(self.given(annotations=annotations), pinned=pinned, new_rows=new_rows)
+
+    def with_files(self, swap: Callable[[File], File]) -> "Recipe":
+        """With each file exchanged for another."""
+
+        def swapped(inputs: Inputs) -> Inputs:
+            return replace(inputs, data=swap(inputs.data), annotations=tuple(map(swap, inputs.annotations)))
+
+        pinned, new_rows = self.pinned and swapped(self.pinned), self.new_rows and swap(self.new_rows)
+        return replace(self, inputs=swapped(self.inputs), pinned=pinned, new_rows=new_rows)

@@ -2,7 +2,11 @@
 
 from dataclasses import replace
 
-from mds_core.analysis import default_method
+from mds_core.analysis import Analysis, default_method
+from mds_core.data.labels import among
+from mds_core.insight.vectors import numeric_columns
+from mds_core.solvers.methods import METHODS
+from mds_core.view import View
 from mds_core.data.dataset import Dataset
 from mds_core.distance.options import METRICS, STANDARDIZATIONS
 from mds_core.distance.pairwise import from_similarities
@@ -26,9 +30,22 @@ def for_data(settings: Settings, data: Dataset) -> Settings:
 
 def for_space(settings: Settings, space: Space) -> Settings:
     """Without the settings of the fit that these distances, or the method, rule out."""
-    method = None if settings.method == "classical" and space.has_missing_pairs else settings.method
-    is_classical = (method or default_method(space)) == "classical"
-    return replace(settings, method=method, correction=settings.correction if is_classical else "none")
+    method = settings.method if settings.method in methods_for(space) else None
+    takes_correction = METHODS[method or default_method(space)].takes_correction
+    return replace(settings, method=method, correction=settings.correction if takes_correction else "none")
+
+
+def methods_for(space: Space) -> list[str]:
+    return [name for name, method in METHODS.items() if not (method.needs_every_pair and space.has_missing_pairs)]
+
+
+def for_map(view: View, result: Analysis) -> View:
+    """Without the columns and objects that this map lacks."""
+    attributes = result.space.dataset.attributes
+    columns = {name: None for name in ("color", "size", "symbol", "label_by") if getattr(view, name) not in attributes.columns}
+    numeric = set(numeric_columns(attributes)) if view.arrows else set()
+    arrows = [name for name in view.arrows if name in numeric]
+    return view.changed(arrows=arrows, selection=view.selection and among(result.labels, view.selection), **columns)
 
 
 def metrics_for(data: Dataset) -> list[str]:

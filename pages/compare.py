@@ -11,64 +11,62 @@ from pages.shell.frame import navigation
 from pages.shell.frame.header import header
 from pages.shell.panels import map_controls, reading_controls
 from pages.shell.session import screen
-from pages.shell.session.state import Upload, session
+from pages.shell.session.state import change_recipe, session
+from mds_core.recipe import File
 from pages.shell.widgets.controls import button, uploader
 from pages.shell.widgets.messages import caught, literal, show_notes
 from pages.shell.widgets.tables import decimals, download_table, preview
 
 navigation.frame()
 header("Compare")
-state, project = session(), screen.project()
-result = project.analysis
+project = screen.project()
+result, recipe = project.analysis, session().recipe
 
 
-def receive_rows(upload: Upload | None) -> None:
-    state.new_rows = upload
+def pin() -> None:
+    change_recipe(pinned=session().inputs, pairs_by_row=False)
+
+
+def receive_rows(file: File | None) -> None:
+    change_recipe(new_rows=file)
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
     map_controls.dimension_switch(project)
-    button(
-        "Pin this map",
-        lambda: setattr(state, "pinned", state.inputs),
-        icon=":material/keep:",
-        disabled=state.pinned == state.inputs,
-    )
-    if state.pinned:
-        button("Unpin", lambda: setattr(state, "pinned", None))
-    if result.dataset.kind != "similarity":
+    button("Pin this map", pin, icon=":material/keep:", disabled=recipe.pinned == recipe.inputs)
+    if recipe.pinned:
+        button("Unpin", lambda: change_recipe(pinned=None, pairs_by_row=False))
+    if result.dataset.kind != "similarity" or recipe.new_rows:
         with st.popover("Place new rows", icon=":material/add_location:", key="new_rows_menu"):
-            columns = (
-                "the same variables, a column each"
-                if result.dataset.kind == "table"
-                else "their distance to each object, a column each"
-            )
-            uploader(f"A file of new objects with {columns}. No old point moves.", "new_rows", receive_rows)
-            if state.new_rows:
+            is_table = result.dataset.kind == "table"
+            columns = "the same variables" if is_table else "their distance to each object"
+            uploader(f"A file of new objects with {columns}, a column each. No old point moves.", "new_rows", receive_rows)
+            if recipe.new_rows:
+                st.caption(literal(f"On the map: {recipe.new_rows.name}"))
                 button("Take them off the map", lambda: receive_rows(None))
 
 with st.container():
     with caught():
         project = screen.with_comparison(project)
-        if state.pinned == state.inputs:
+        if recipe.pinned == recipe.inputs:
             st.info(
                 "Pinned. Now change a setting or load a second file in the sidebar, and arrows will show what moved."
             )
-        elif state.pinned:
-            pinned = results.analysis(state.pinned, "pinned")
-            st.caption(
-                literal(f"Pinned: {state.pinned.upload.name}, {settings_line(pinned)}. Now: {settings_line(result)}.")
-            )
+        elif recipe.pinned and project.pinned:
+            pinned = f"{recipe.pinned.data.name}, {settings_line(project.pinned)}"
+            st.caption(literal(f"Pinned: {pinned}. Now: {settings_line(result)}."))
+        elif screen.has_lost_its_picture(result):
+            st.info("The comparison and new rows that came with this map do not fit it as changed. Undo brings them back.")
         elif project.comparison is None:
             st.caption("Pin this map to lay another over it: other settings, or a second file with the same labels.")
         if project.comparison:
-            st.markdown(project.comparison.sentence)
+            st.markdown(literal(project.comparison.sentence))
             show_notes(project.comparison.notes)
     try:
         project = screen.with_new_rows(project)
     except InputError as error:
-        assert state.new_rows
-        reading_controls.refusal(error, state.new_rows, receive_rows, "Never mind")
+        assert recipe.new_rows
+        reading_controls.refusal(error, recipe.new_rows, receive_rows, "Take them off the map")
 map_controls.draw(project)
 
 if comparison := project.comparison:

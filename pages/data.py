@@ -7,7 +7,7 @@ from mds_core.support.wording import count
 from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import data_controls, reading_controls
+from pages.shell.panels import annotation_controls, data_controls, reading_controls
 from pages.shell.session.state import receive, session
 from pages.shell.widgets.controls import button
 from pages.shell.widgets.messages import caught, literal, show_notes
@@ -22,18 +22,18 @@ st.markdown(
     f"**{literal(data.source.summary or f'A saved {data.kind} of ' + count(len(data.labels), 'object') + '.')}**"
 )
 show_notes(data.notes, most=4)
-if not inputs.upload.is_project:
+if not inputs.data.part:
     with st.container(horizontal=True, vertical_alignment="center"):
         if data.kind == "table":
-            mapped = "columns" if inputs.upload.options.transpose else "rows"
+            mapped = "columns" if inputs.data.options.transpose else "rows"
             st.markdown(
                 literal(f"The file's {mapped} are being mapped, from '{data.labels[0]}' to '{data.labels[-1]}'."),
                 width="content",
             )
-            transposed = inputs.upload.read_with(transpose=not inputs.upload.options.transpose)
+            transposed = inputs.data.read_with(transpose=not inputs.data.options.transpose)
             button(f"Map the {'rows' if mapped == 'columns' else 'columns'} instead", lambda: receive(transposed))
     with st.expander("Change how the file is read"):
-        reading_controls.overrides(inputs.upload, data.source, receive, "read")
+        reading_controls.overrides(inputs.data, data.source, receive, "read")
 
 preview(data.frame if data.joined is None or data.kind != "table" else pd.concat([data.frame, data.joined], axis=1))
 
@@ -46,4 +46,4 @@ with right if data.kind == "table" else left:
     data_controls.exclusions(data)
 with right, caught():
     st.markdown("#### Annotations")
-    data_controls.annotations(data)
+    annotation_controls.annotations()

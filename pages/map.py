@@ -8,6 +8,7 @@ from pages.shell.frame import navigation
 from pages.shell.frame.header import header
 from pages.shell.panels import inspector, map_controls
 from pages.shell.session import screen
+from pages.shell.session.files import sample_of
 from pages.shell.session.state import change_settings, select, session
 from pages.shell.widgets.controls import object_picker
 from pages.shell.widgets.messages import literal, show_notes
@@ -15,7 +16,7 @@ from pages.shell.widgets.messages import literal, show_notes
 navigation.frame()
 header()
 project = screen.project()
-result, selection, sample = project.analysis, project.view.selection, session().inputs.upload.sample
+result, selection, sample = project.analysis, project.view.selection, sample_of(session().inputs.data)
 
 with st.container(gap="xxsmall"):
     if sample:
@@ -45,7 +46,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="map_control
 
 map_controls.draw(project)
 inspector.inspect(project)
-if result.settings.method != "classical":
+if result.method.takes_starts:
     st.caption(
         f"Stress-1 is {screen.stress1(result):.3f}; {starts_sentence(result)} The Fit page says whether that is good."
     )

@@ -1,6 +1,6 @@
 """Counts and lists as they appear in notes and messages."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import islice
 
 
@@ -14,4 +14,9 @@ def listing(names: Collection[object], most: int = 5) -> str:
     words = [f"'{name}'" for name in islice(names, most)]
     if len(names) > most:
         words.append(f"{len(names) - most:,} more")
-    return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
+    return joined(words)
+
+
+def joined(phrases: Sequence[str]) -> str:
+    """`a, b and c`."""
+    return " and ".join([", ".join(phrases[:-1]), phrases[-1]]) if len(phrases) > 1 else "".join(phrases)

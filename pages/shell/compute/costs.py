@@ -6,23 +6,29 @@ from mds_core.distance.space import Space, default_metric
 from mds_core.settings import Settings, host_exact_limit
 from mds_core.sharing.files import size_and_settings
 from mds_core.solvers.placement.landmarks import LANDMARKS
-from mds_core.solvers.routes import exact_limit
+from mds_core.solvers.routes import exact_limit, needs_matrix
+from mds_core.solvers.methods import method_of
 from pages.shell.compute import jobs
 from pages.shell.compute.cache import Cost
-from pages.shell.session.state import Upload
+from mds_core.data.shape import Shape
+from mds_core.sharing.archive import is_archive
 
 _WITHOUT_MATRIX = ("euclidean", "mahalanobis")
 
 
-def of_reading(upload: Upload) -> Cost:
+def of_reading(content: bytes) -> Cost:
     """The true size shows only on reading, so a large file waits for room but is not refused on a guess."""
-    start = upload.content[:100_000]
+    start = content[:100_000]
     cells_a_byte = sum(map(start.count, b",;\t\n")) / (len(start) or 1)
     growth = 30 if start.startswith((b"PK", b"PAR1")) else max(8, 50 * cells_a_byte)
     # Opening a project measures its distances.
-    size, settings = size_and_settings(upload.content) if upload.is_project else (0, Settings())
+    size, settings = size_and_settings(content) if is_archive(content) else (0, Settings())
     matrix = 8 * size**2 * (size <= host_exact_limit() and settings.metric not in _WITHOUT_MATRIX)
-    return Cost(min(int(len(upload.content) * growth) + matrix, jobs.CACHE.budget // 2))
+    return Cost(min(int(len(content) * growth) + matrix, jobs.CACHE.budget // 2))
+
+
+def of_shaping(as_read: Dataset, shape: Shape) -> Cost:
+    return Cost(0 if shape == Shape() else 2 * as_read.nbytes)
 
 
 def of_measuring(data: Dataset, settings: Settings) -> Cost:
@@ -39,11 +45,11 @@ def of_measuring(data: Dataset, settings: Settings) -> Cost:
 def of_solving(space: Space, settings: Settings) -> Cost:
     size = len(space)
     coordinates = 32 * size * settings.dimensions
-    if settings.method == "classical" and space.points is not None:
+    if space.points is not None and not needs_matrix(space, settings):
         return Cost(coordinates + space.points.nbytes * (space.points.shape[1] > 40))
     is_exact = size <= exact_limit(space, settings)
-    matrices = {"classical": 1, "ordinal": 5}.get(str(settings.method), 2) + (space.held is None)
-    is_long = not is_exact or (settings.method != "classical" and size > 300)
+    matrices = method_of(settings).matrices + (space.held is None)
+    is_long = not is_exact or (method_of(settings).takes_starts and size > 300)
     return Cost(coordinates + 8 * matrices * (size if is_exact else LANDMARKS) ** 2, is_long)
 
 

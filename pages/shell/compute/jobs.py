@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -19,6 +20,8 @@ from pages.shell.session.state import Session, session
 
 # What Python, the libraries and the allocator's slack take before any data.
 FIXED_MB = 600
+# Results outlast a reload or a short drop of the connection.
+RECONNECTION_SECONDS = 10
 CACHE = Cache(max(int(os.environ.get("MDS_MEMORY_MB") or 4096) - FIXED_MB, 100) * MB)
 limit_allocator_slack()
 
@@ -35,26 +38,45 @@ def progress_in(container: DeltaGenerator) -> Iterator[None]:
         _progress_slot.reset(token)
 
 
-def _left(visit: tuple[Session, str]) -> None:
-    """Runs on the server's event loop, when a browser disconnects."""
-    state, streamlit_id = visit
-    state.handlers.clear()
-    CACHE.leave(state.id)
+@dataclass(eq=False)
+class _Connection:
+    """One websocket. A session has another after each reconnection."""
 
-    def close() -> None:
-        if not runtime.get_instance().is_active_session(streamlit_id):
-            runtime.get_instance().close_session(streamlit_id)
-            CACHE.release_uploads(state.id)
+    state: Session
+    streamlit_id: str
 
-    # Left to itself, Streamlit keeps a departed visitor's uploads until the next one departs.
-    with suppress(RuntimeError):
-        asyncio.get_running_loop().call_later(st.get_option("server.disconnectedSessionTTL") - 5, close)
+    def lost(self) -> None:
+        """Runs on the server's event loop."""
+        with suppress(RuntimeError):
+            loop = asyncio.get_running_loop()
+            loop.call_later(RECONNECTION_SECONDS, self._drop_results)
+            # Left to itself, Streamlit keeps a departed visitor's uploads until the next one departs.
+            loop.call_later(st.get_option("server.disconnectedSessionTTL") - 5, self._close_session)
+
+    @property
+    def _is_the_last(self) -> bool:
+        return self.state.connection is self and not runtime.get_instance().is_active_session(self.streamlit_id)
+
+    def _drop_results(self) -> None:
+        if self._is_the_last:
+            self.state.handlers.clear()
+            CACHE.leave(self.state.id)
+
+    def _close_session(self) -> None:
+        if self._is_the_last:
+            runtime.get_instance().close_session(self.streamlit_id)
+            CACHE.release_uploads(self.state.id)
 
 
-@st.cache_resource(scope="session", on_release=_left, show_spinner=False)
-def _visit() -> tuple[Session, str]:
+@st.cache_resource(scope="session", on_release=_Connection.lost, show_spinner=False)
+def _connection() -> _Connection:
     context = get_script_run_ctx()
-    return session(), context.session_id if context else ""
+    return _Connection(session(), context.session_id if context else "")
+
+
+def note_connection() -> None:
+    """Called at every run, so that what the visitor holds is let go when they leave, and only then."""
+    session().connection = _connection()
 
 
 def get(
@@ -65,7 +87,6 @@ def get(
     weigh: Callable[[Any], int] | None = None,
 ) -> Any:
     """The result of `work`, from the cache or after a wait with a progress bar."""
-    _visit()
     job = CACHE.request(session().id, purpose, key, work, cost, weigh)
     if not job.done.wait(0.4):
         # Each call into Streamlit is also where a click can end this run. The job goes on regardless.

@@ -1,109 +1,153 @@
-"""Every call from a page into the core, through the one cache."""
+"""Every call from a page into the core, through the one cache. Each step's key is the part of the recipe it reads."""
 
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
+from mds_core import resting
 from mds_core.analysis import Analysis, resolve, solve
 from mds_core.data.dataset import Dataset
+from mds_core.data.shape import Shape
+from mds_core.data.shaping import applicable, shaped
 from mds_core.distance.space import Space, measure
+from mds_core.errors import InputError
 from mds_core.project import Project
 from mds_core.reading import Peek, peek, read, read_annotations
+from mds_core.recipe import File, Inputs
+from mds_core.settings import Settings
 from mds_core.sharing.files import unpack
 from mds_core.support.parallel import Progress
 from pages.shell.compute import costs, jobs
 from pages.shell.compute.cache import Cost, Key, weight
-from pages.shell.session.state import Inputs, Upload, session
+from pages.shell.session.files import sample_of
+from pages.shell.session.state import session
+
+_KEYS: WeakKeyDictionary[Analysis, Key] = WeakKeyDictionary()
 
 
-def opened(upload: Upload, purpose: str = "") -> Dataset | Project:
-    """`purpose` tells apart the files that a visitor needs at one time."""
+@dataclass(frozen=True, eq=False)
+class Shaping:
+    """The shape and annotations of a recipe, as far as they apply to its data."""
 
-    def work(progress: Progress) -> Dataset | Project:
-        progress(0, "Reading the file")
-        if upload.is_project:
-            return unpack(upload.content, progress)
-        name = f"{upload.sample}.csv" if upload.sample else upload.name
-        return read(upload.content, name=name, **asdict(upload.options))
+    shape: Shape
+    annotations: tuple[pd.DataFrame, ...]
+    resting: list[str]
+    """A phrase for each kind of choice that does not."""
 
-    def weigh(found: Dataset | Project) -> int:
-        if isinstance(found, Dataset):
-            return found.nbytes
-        return found.analysis.dataset.nbytes + weight(
-            [found.analysis.space, found.analysis.solution, found.comparison, found.placed]
-        )
 
-    found: Dataset | Project = jobs.get(f"{purpose} file", (upload,), work, lambda: costs.of_reading(upload), weigh)
+def project_in(file: File, purpose: str = "") -> Project:
+    """The project that a file holds, or that it is a part of. `purpose` tells apart the files needed at one time."""
+    content = session().files.content(file)
+
+    def work(progress: Progress) -> Project:
+        progress(0, "Opening the project")
+        project = unpack(content, progress)
+        assert project.recipe is not None
+        parts = {replace(part, name=file.name): value for part, value in project.parts.items()}
+        return replace(project, recipe=project.recipe.with_files(lambda part: replace(part, name=file.name)), parts=parts)
+
+    def weigh(project: Project) -> int:
+        maps = [(each.space, each.solution) for each in (project.analysis, project.pinned) if each]
+        return weight([*project.parts.values(), *maps, project.comparison, project.placed])
+
+    found: Project = jobs.get(f"{purpose} project", _file_key(file), work, lambda: costs.of_reading(content), weigh)
     return found
 
 
-def raw_cells(upload: Upload) -> Peek:
-    found: Peek = jobs.get(
-        "peek",
-        (("peek", upload),),
-        lambda _: peek(upload.content, **asdict(upload.options)),
-        lambda: costs.of_reading(upload),
-    )
+def as_read(file: File, purpose: str = "") -> Dataset:
+    name = f"{sample}.csv" if (sample := sample_of(file)) else file.name
+    found: Dataset = _read(file, f"{purpose} file", _file_key(file), read, name=name)
     return found
 
 
-def rows_of(upload: Upload, purpose: str) -> pd.DataFrame:
+def rows_of(file: File, purpose: str) -> pd.DataFrame:
     """A file of annotations or of new rows."""
-    found: pd.DataFrame = jobs.get(
-        purpose,
-        (("rows", upload),),
-        lambda _: read_annotations(upload.content, **asdict(upload.options)),
-        lambda: costs.of_reading(upload),
-    )
+    found: pd.DataFrame = _read(file, purpose, (("rows", file),), read_annotations)
     return found
+
+
+def raw_cells(file: File) -> Peek:
+    found: Peek = _read(file, "peek", (("peek", file),), peek)
+    return found
+
+
+def _read(file: File, purpose: str, key: Key, reader: Callable[..., Any], **more: Any) -> Any:
+    if file.part:
+        if (part := project_in(file, purpose).parts.get(file)) is None:
+            raise InputError("A project holds data that has been read already, and cannot be read another way.")
+        return part
+    content = session().files.content(file)
+
+    def work(progress: Progress) -> Any:
+        progress(0, "Reading the file")
+        return reader(content, **asdict(file.options), **more)
+
+    return jobs.get(purpose, key, work, lambda: costs.of_reading(content))
+
+
+def _file_key(file: File) -> Key:
+    return (("project", file.name, file.digest) if session().files.is_project(file) else file,)
 
 
 def _data_key(inputs: Inputs) -> Key:
-    return inputs.upload, (inputs.roles, inputs.excluded, inputs.annotations)
+    return *_file_key(inputs.data), (inputs.data.part, inputs.shape, inputs.annotations)
+
+
+def shaping(inputs: Inputs, purpose: str = "") -> Shaping:
+    data = as_read(inputs.data, purpose)
+    frames = tuple(rows_of(file, f"{purpose} annotations {at}") for at, file in enumerate(inputs.annotations))
+    found: Shaping = jobs.get(
+        f"{purpose} shaping",
+        (*_data_key(inputs), "shaping"),
+        lambda _: Shaping(*applicable(data, inputs.shape, frames)),
+    )
+    return found
 
 
 def dataset(inputs: Inputs, purpose: str = "") -> Dataset:
-    """With the visitor's roles, exclusions and annotations."""
-    found = opened(inputs.upload, purpose)
-    as_read = found.analysis.dataset if isinstance(found, Project) else found
-    if not inputs.roles and inputs.excluded == as_read.excluded and inputs.annotations is None:
-        return as_read
-    annotations = rows_of(inputs.annotations, f"{purpose} annotations") if inputs.annotations else None
-
-    def work(_: Progress) -> Dataset:
-        edited = as_read.with_roles(dict(inputs.roles)).excluding(inputs.excluded)
-        return edited if annotations is None else edited.with_annotations(annotations)
-
-    edited: Dataset = jobs.get(f"{purpose} data", _data_key(inputs), work, weigh=lambda data: weight(data.joined))
-    return edited
-
-
-def has_negatives(inputs: Inputs) -> bool:
-    data = dataset(inputs)
-
-    def work(_: Progress) -> bool:
-        numbers = data.included().frame[data.numeric_variables].select_dtypes("number")
-        return bool((numbers.to_numpy() < 0).any())
-
-    return bool(jobs.get("negatives", (*_data_key(inputs), "negatives"), work))
+    """The objects and variables, as the recipe shapes them."""
+    if (saved := saved_map(inputs, purpose)) and saved[0].annotations == inputs.annotations:
+        return saved[1].dataset
+    data, applying = as_read(inputs.data, purpose), shaping(inputs, purpose)
+    found: Dataset = jobs.get(
+        f"{purpose} data",
+        _data_key(inputs),
+        lambda _: shaped(data, applying.shape, applying.annotations),
+        lambda: costs.of_shaping(data, applying.shape),
+        lambda made: weight(made.joined) if made.frame is data.frame else made.nbytes,
+    )
+    return found
 
 
-def saved(inputs: Inputs, purpose: str = "") -> Project | None:
-    """The opened project, for as long as its map still answers to the inputs."""
-    found = opened(inputs.upload, purpose)
-    if not isinstance(found, Project) or inputs.roles or inputs.excluded != found.analysis.dataset.excluded:
+def settings(inputs: Inputs, purpose: str = "") -> Settings:
+    """Without those that the data rule out."""
+    data = dataset(inputs, purpose)
+    key = *_data_key(inputs), ("settings", inputs.settings)
+    found: Settings = jobs.get(f"{purpose} settings", key, lambda _: resting.for_data(inputs.settings, data))
+    return found
+
+
+def saved_map(inputs: Inputs, purpose: str = "") -> tuple[Inputs, Analysis] | None:
+    """An opened project's map, with its inputs, for as long as only annotations tell these from those."""
+    if not inputs.data.part:
         return None
-    return found if inputs.settings == found.analysis.settings else None
+    project = project_in(inputs.data, purpose)
+    assert project.recipe is not None
+    for saved, result in ((project.recipe.inputs, project.analysis), (project.recipe.pinned, project.pinned)):
+        if saved and result and saved == replace(inputs, annotations=saved.annotations):
+            return saved, result
+    return None
 
 
 def space(inputs: Inputs, purpose: str = "") -> Space:
-    data, project = dataset(inputs, purpose), saved(inputs, purpose)
-    if project and project.analysis.dataset is data:
-        return project.analysis.space
-    settings = inputs.settings.for_distances
+    data, saved = dataset(inputs, purpose), saved_map(inputs, purpose)
+    if saved and saved[1].dataset is data:
+        return saved[1].space
+    chosen = settings(inputs, purpose).for_distances
 
     def weigh(found: Space) -> int:
         is_view_of_data = data.kind == "dissimilarity"
@@ -111,42 +155,42 @@ def space(inputs: Inputs, purpose: str = "") -> Space:
 
     found: Space = jobs.get(
         f"{purpose} distances",
-        (*_data_key(inputs), settings),
-        lambda progress: measure(data, settings, progress),
-        lambda: costs.of_measuring(data, settings),
+        (*_data_key(inputs), chosen),
+        lambda progress: measure(data, chosen, progress),
+        lambda: costs.of_measuring(data, chosen),
         weigh,
     )
     return found
 
 
-def _analysis_key(inputs: Inputs) -> Key:
-    return *_data_key(inputs), inputs.settings.for_distances, inputs.settings
-
-
 def analysis(inputs: Inputs, purpose: str = "") -> Analysis:
-    data, measured, project = dataset(inputs, purpose), space(inputs, purpose), saved(inputs, purpose)
-    if project:
-        return (
-            project.analysis
-            if project.analysis.dataset is data
-            else replace(project.analysis, dataset=data, space=measured)
-        )
-    settings = resolve(measured, inputs.settings)
+    data, measured, saved = dataset(inputs, purpose), space(inputs, purpose), saved_map(inputs, purpose)
+    chosen = resting.for_space(settings(inputs, purpose), measured)
+    # A saved map is not the one that a new fit would give, so it has a key of its own.
+    kept = saved[1] if saved and saved[1].labels.equals(measured.labels) else None
+    key = *_data_key(inputs), chosen.for_distances, (chosen, kept is None)
+    resolved = resolve(measured, chosen)
+
+    def work(progress: Progress) -> Analysis:
+        if kept:
+            return kept if kept.dataset is data else replace(kept, dataset=data, space=measured)
+        return solve(data, measured, resolved, progress)
+
     found: Analysis = jobs.get(
         f"{purpose} fit",
-        _analysis_key(inputs),
-        lambda progress: solve(data, measured, settings, progress),
-        lambda: costs.of_solving(measured, settings),
+        key,
+        work,
+        lambda: Cost() if kept else costs.of_solving(measured, resolved),
         lambda result: weight(result.solution),
     )
+    _KEYS[found] = key
     return found
 
 
 def cached(function: Callable[..., Any], result: Analysis, *arguments: Any) -> Any:
-    """`function(result, *arguments)` for the analysis on screen. A function that reports progress counts as heavy."""
-    return derived(
-        function.__name__, arguments, result, lambda **progress: function(result, *arguments, **progress), function
-    )
+    """`function(result, *arguments)`. A function that reports progress counts as heavy."""
+    name = f"{function.__module__}.{function.__qualname__}"
+    return derived(name, arguments, result, lambda **progress: function(result, *arguments, **progress), function)
 
 
 def derived(
@@ -156,7 +200,7 @@ def derived(
     is_heavy = "progress" in inspect.signature(signature or work).parameters
     return jobs.get(
         name,
-        (*_analysis_key(session().inputs), (name, arguments)),
+        (*_key_of(result), (name, arguments)),
         lambda progress: work(progress=progress) if is_heavy else work(),
         lambda: costs.of_insight(result) if is_heavy else Cost(),
     )
@@ -164,7 +208,7 @@ def derived(
 
 def on_click(result: Analysis, build: Callable[[], bytes]) -> Callable[[], bytes]:
     """A download's maker. It runs outside the page, so it takes along what it needs to wait its turn."""
-    visitor, key = session().id, _analysis_key(session().inputs)
+    visitor, key = session().id, _key_of(result)
 
     def download() -> bytes:
         job = jobs.CACHE.request(
@@ -178,3 +222,8 @@ def on_click(result: Analysis, build: Callable[[], bytes]) -> Callable[[], bytes
             job.value, job.nbytes = None, 0
 
     return download
+
+
+def _key_of(result: Analysis) -> Key:
+    """An analysis that was not made here shares its answers with no other."""
+    return _KEYS.setdefault(result, (object(),))

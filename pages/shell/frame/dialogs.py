@@ -3,19 +3,16 @@
 import streamlit as st
 
 from pages.shell.compute import jobs, results
-from pages.shell.panels import data_controls, export_dialog, share_dialog
+from pages.shell.panels import annotation_controls, export_dialog, share_dialog
+from pages.shell.session import keeping
 from pages.shell.session.state import open_dialog, session
 from pages.shell.widgets.messages import caught
-
-
-def _annotations() -> None:
-    data_controls.annotations(results.dataset(session().inputs))
 
 
 _DIALOGS = {
     "share": ("Share this map", share_dialog.show),
     "export": ("Export", export_dialog.show),
-    "annotations": ("Add annotations", _annotations),
+    "annotations": ("Add annotations", annotation_controls.annotations),
 }
 
 
@@ -29,5 +26,7 @@ def show_open_dialog() -> None:
     def dialog() -> None:
         with jobs.progress_in(st.container()), caught():
             show()
+        # A click in a dialog reruns the dialog alone.
+        keeping.keep("dialog")
 
     dialog()

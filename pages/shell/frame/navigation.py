@@ -1,11 +1,12 @@
 """The list of pages, and the login before them."""
 
-import os
 from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
 
+from pages.shell.frame import login
+from pages.shell.session import greeting
 from pages.shell.compute import warm_up
 from pages.shell.widgets import components
 
@@ -42,18 +43,21 @@ def run() -> None:
         for name, icon in _ICONS.items()
     }
     page = st.navigation(list(pages.values()), position="top")
-    if os.environ.get("MDS_LOGIN") and not st.user.get("is_logged_in"):
-        st.button("Log in to MDS Explorer", on_click=st.login, type="primary")
+    if not login.admits():
         return
     with st.container(key="plumbing"):
         st.html(components.STATIC / "style.css")
+        with st.container():
+            answer = greeting.answer()
         has_plotly = components.load_plotly()
     # On a cold server, pandas and SciPy are imported while the browser is busy with plotly.js.
     from pages.shell.frame import surround
 
+    if answer is None:
+        return
     token = _is_framed.set(True)
     try:
-        surround.show(page, pages)
+        surround.show(page, pages, answer)
     finally:
         _is_framed.reset(token)
     if has_plotly:

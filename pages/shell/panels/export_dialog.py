@@ -16,6 +16,7 @@ from mds_core.support.parallel import Progress
 from mds_core.view import View
 from pages.shell.compute import results
 from pages.shell.session import screen
+from pages.shell.session.files import sample_of
 from pages.shell.session.state import session
 from pages.shell.widgets.components import copyable
 from pages.shell.widgets.messages import literal
@@ -24,7 +25,7 @@ from pages.shell.widgets.tables import download
 
 def show() -> None:
     plain, stem = screen.project(), _stem()
-    project, whole = screen.as_shown(plain), screen.with_overlays(plain)
+    project, whole = screen.as_shown(plain), screen.whole()
     result, view = project.analysis, project.view
     with st.container(horizontal=True):
         download(
@@ -75,7 +76,7 @@ def download_report(project: Project, also: tuple[str, ...], **more: Any) -> Non
 
 
 def _stem() -> str:
-    return PurePath(session().inputs.upload.name).stem or "map"
+    return PurePath(session().inputs.data.name).stem or "map"
 
 
 def _methods(result: Analysis, view: View, progress: Progress) -> str:
@@ -84,8 +85,8 @@ def _methods(result: Analysis, view: View, progress: Progress) -> str:
 
 
 def _script(result: Analysis, view: View) -> str:
-    upload = session().inputs.upload
-    if upload.sample or not PurePath(upload.name).suffix:
+    upload = session().inputs.data
+    if sample_of(upload) or not PurePath(upload.name).suffix:
         # Samples and pasted cells have no file on the visitor's disk.
         result = replace(result, dataset=replace(result.dataset, source=Source()))
     return export.script(result, view, project_file=upload.name if upload.name.endswith(".mds") else f"{_stem()}.mds")

@@ -12,12 +12,13 @@ from mds_core.data.dataset import Source
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError, Question
 from pages.shell.compute import results
-from pages.shell.session.state import Upload
+from mds_core.recipe import File
+from pages.shell.session.state import session
 from pages.shell.widgets.controls import bound, button
 from pages.shell.widgets.messages import literal
 from pages.shell.widgets.tables import preview
 
-Receiver = Callable[[Upload | None], None]
+Receiver = Callable[[File | None], None]
 
 _ENCODINGS = (
     "utf-8",
@@ -42,53 +43,61 @@ _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
             "table": "Table of variables",
             "dissimilarity": "Distances: large is far",
             "similarity": "Similarities: large is near",
+            "sorting": "Piles: a card sort",
         },
     ),
     "triangle": ("Triangle", {"lower": "Lower", "upper": "Upper", "mean": "Mean of both"}),
     "bad_cells": ("Text among numbers", {"gap": "Is a gap", "text": "Makes the column text"}),
+    "blanks": ("A blank among numbers", {"zero": "Means zero", "gap": "Is unknown"}),
+}
+# These answer questions that few files raise, and are shown only once they have been given.
+_RARE_CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "negatives": ("A negative distance", {"zero": "Means zero", "gap": "Is unknown"}),
+    "diagonal": ("The triangle", {True: "Has its diagonal", False: "Has no diagonal"}),
+    "level": ("Which of the file's tables", {}),
 }
 
 
-def refusal(error: InputError, upload: Upload, receive: Receiver, way_out: str) -> None:
+def refusal(error: InputError, file: File, receive: Receiver, way_out: str) -> None:
     """Why a file was not read, with one click for each answer and the overrides for whatever else."""
     is_question = isinstance(error, Question)
     if is_question:
-        st.subheader(f"A question about {literal(upload.name)}", anchor=False)
+        st.subheader(f"A question about {literal(file.name)}", anchor=False)
         st.info(literal(str(error)), icon=":material/help:")
     else:
-        st.error(literal(f"{upload.name} was not loaded. {error}"), icon=":material/error:")
+        st.error(literal(f"{file.name} was not loaded. {error}"), icon=":material/error:")
     with st.container(horizontal=True):
         for number, answer in enumerate(error.answers if isinstance(error, Question) else ()):
-            answered = partial(receive, upload.read_with(**answer.options))
-            button(literal(answer.text), answered, f"answer_{upload.digest}_{number}", type="primary", wrap=True)
-        button(way_out, partial(receive, None), f"way_out_{upload.digest}")
-    if upload.is_project:
+            answered = partial(receive, file.read_with(**answer.options))
+            button(literal(answer.text), answered, f"answer_{file.digest}_{number}", type="primary", wrap=True)
+        button(way_out, partial(receive, None), f"way_out_{file.digest}")
+    if session().files.is_project(file):
         return
     if is_question:
-        _cells(upload)
+        _cells(file)
     title = "Change how the file is read" if is_question else "See the cells, or change how they are read"
-    with st.expander(title, key=f"cells_{upload.digest}_{is_question}", on_change="rerun") as details:
+    with st.expander(title, key=f"cells_{file.digest}_{is_question}", on_change="rerun") as details:
         if details.open:
             if not is_question:
-                _cells(upload)
-            overrides(upload, raw_source(upload), receive, f"refused_{upload.digest}")
+                _cells(file)
+            overrides(file, raw_source(file), receive, f"refused_{file.digest}")
 
 
-def _cells(upload: Upload) -> None:
+def _cells(file: File) -> None:
     with suppress(InputError):
-        preview(results.raw_cells(upload).cells, in_view=7)
+        preview(results.raw_cells(file).cells, in_view=7)
 
 
-def raw_source(upload: Upload) -> Source:
+def raw_source(file: File) -> Source:
     """As much as can be told of a file without knowing its layout."""
     try:
-        raw = results.raw_cells(upload)
+        raw = results.raw_cells(file)
     except InputError:
         return Source()
     return Source(options=raw.options, sheets=raw.sheets)
 
 
-def overrides(upload: Upload, source: Source, receive: Receiver, key: str) -> None:
+def overrides(file: File, source: Source, receive: Receiver, key: str) -> None:
     """A control left empty leaves the choice to the reader, and shows what that chose."""
 
     def control(widget: Callable[..., Any], label: str, name: str, **more: Any) -> None:
@@ -96,13 +105,13 @@ def overrides(upload: Upload, source: Source, receive: Receiver, key: str) -> No
             widget,
             label,
             f"{key}_{name}",
-            getattr(upload.options, name),
-            lambda value: receive(_with(upload, name, value)),
+            getattr(file.options, name),
+            partial(_change, file, receive, name),
             **more,
         )
 
     def choice(name: str, label: str, names: Mapping[Any, str]) -> None:
-        given, guessed = getattr(upload.options, name), getattr(source.options, name)
+        given, guessed = getattr(file.options, name), getattr(source.options, name)
         control(
             st.selectbox,
             label,
@@ -115,7 +124,7 @@ def overrides(upload: Upload, source: Source, receive: Receiver, key: str) -> No
         )
 
     hidden = {"encoding", "delimiter"} if source.sheets else set()
-    hidden |= {"triangle"} if source.options.kind == "table" else set()
+    hidden |= {"triangle"} if source.options.kind == "table" else {"blanks"} if source.options.kind else set()
     columns: dict[Any, str] = {name: name for name in source.headers[:200] if name}
     columns = columns or {number: f"Column {number}" for number in range(1, 31)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -124,6 +133,12 @@ def overrides(upload: Upload, source: Source, receive: Receiver, key: str) -> No
         for name, (label, names) in _CHOICES.items():
             if name not in hidden:
                 choice(name, label, names)
+        for name, (label, names) in _RARE_CHOICES.items():
+            if getattr(file.options, name) is not None:
+                choice(name, label, names)
+        if kept := list(file.options.keep):
+            change = partial(_change, file, receive, "keep")
+            bound(st.multiselect, "Kept as data", f"{key}_keep", kept, change, options=kept, width=230)
         guessed = "Automatic" if source.options.header_row is None else f"{source.options.header_row} (guessed)"
         control(
             st.number_input,
@@ -138,9 +153,11 @@ def overrides(upload: Upload, source: Source, receive: Receiver, key: str) -> No
         choice("label_column", "Label column", {0: "None: number the rows", **columns})
         if source.options.value_column is not None:
             choice("value_column", "Value column", columns)
-        control(st.toggle, "Objects are in the columns", "transpose")
+        is_transposed = source.options.transpose if file.options.transpose is None else file.options.transpose
+        change = partial(_change, file, receive, "transpose")
+        bound(st.toggle, "Objects are in the columns", f"{key}_transpose", bool(is_transposed), change)
 
 
-def _with(upload: Upload, name: str, value: Any) -> Upload:
+def _change(file: File, receive: Receiver, name: str, value: Any) -> None:
     """What was said of one sheet does not hold for the next."""
-    return replace(upload, options=ReadOptions(sheet=value)) if name == "sheet" else upload.read_with(**{name: value})
+    receive(replace(file, options=ReadOptions(sheet=value)) if name == "sheet" else file.read_with(**{name: value}))

@@ -10,7 +10,9 @@ import streamlit as st
 from mds_core.analysis import default_method
 from mds_core.data.dataset import Dataset
 from mds_core.distance.options import METRICS
-from mds_core.distance.space import Space, default_metric
+from mds_core.distance.space import Space, resolve_distances
+from mds_core import resting
+from mds_core.solvers.methods import METHODS, Method
 from mds_core.errors import InputError
 from mds_core.settings import Settings, describe, host_exact_limit
 from mds_core.support.wording import listing
@@ -21,69 +23,52 @@ from pages.shell.widgets.messages import literal
 
 
 def settings() -> None:
+    """Each control shows the value in force, which is the default where the visitor's choice rests."""
     inputs = session().inputs
-    data, chosen = results.dataset(inputs), inputs.settings
+    data, chosen = results.dataset(inputs), results.settings(inputs)
     show_rare = st.session_state.get("rare", False)
     if data.kind == "table":
         _distance_settings(data, chosen, show_rare)
     elif data.kind == "similarity":
         _conversion(chosen)
+
     space = None
     # The page says what is wrong; the controls must stay, to put it right.
     with suppress(InputError):
         space = results.space(inputs)
+        chosen = resting.for_space(chosen, space)
     method = chosen.method or (default_method(space) if space else "classical")
-    methods = [
-        name for name in describe("method")["options"] if name != "classical" or not (space and space.has_missing_pairs)
-    ]
-    _choice("method", method, methods, show_rare, lambda name: change_settings(method=name, correction="none"))
+    _choice("method", method, resting.methods_for(space) if space else METHODS, show_rare)
     most = max(min(describe("dimensions")["range"][1], len(data.labels) - 1), chosen.dimensions, 2)
     _number(st.slider, "dimensions", chosen.dimensions, max_value=most)
     with st.expander("More settings"):
         st.toggle("List the rarer options too", key="rare")
-        _rare_settings(data, space, chosen, method)
+        _rare_settings(data, space, chosen, METHODS[method])
 
 
 def _distance_settings(data: Dataset, chosen: Settings, show_rare: bool) -> None:
-    metric = chosen.metric or default_metric(data)
-    numeric = data.numeric_variables
-    has_negatives = results.has_negatives(session().inputs)
-    allowed = [
-        name for name in METRICS[metric].standardizations if not (has_negatives and name in ("log", "hellinger"))
-    ]
+    in_force, numeric = resolve_distances(data, chosen), set(data.numeric_variables)
+    metric = str(in_force.metric)
+    allowed = resting.standardizations_for(data, metric)
     if len(allowed) > 1 and numeric:
-        _choice("standardize", chosen.standardize or allowed[0], allowed, show_rare)
+        _choice("standardize", str(in_force.standardize), allowed, show_rare)
     else:
         st.empty()
-    metrics = [
-        name
-        for name, each in METRICS.items()
-        if (numeric or each.takes_text)
-        and not (each.needs_amounts and has_negatives)
-        and len(data.variables) >= each.fewest_variables
-    ]
-
-    def change(name: str) -> None:
-        keeps = chosen.standardize in METRICS[name].standardizations
-        change_settings(metric=name, standardize=chosen.standardize if keeps else None)
-
     text = [] if METRICS[metric].takes_text else [name for name in data.variables if name not in numeric]
     note = literal(f"Leaves out the text in {listing(text, 3)}. Gower does not.") if text else None
-    _choice("metric", metric, metrics, show_rare, change, note)
+    _choice("metric", metric, resting.metrics_for(data), show_rare, note)
     if metric == "minkowski":
         _number(st.number_input, "power", chosen.power, step=0.5)
 
 
 def _conversion(chosen: Settings) -> None:
-    automatic = None
-    with suppress(InputError):
-        automatic = results.space(replace(session().inputs, settings=Settings()), "conversion").settings.conversion
-    if "standard" in (automatic, chosen.conversion):
+    standard = replace(session().inputs, settings=Settings(conversion="standard"))
+    if results.settings(standard, "conversion").conversion:
         _choice("conversion", chosen.conversion or "standard", describe("conversion")["options"], show_rare=True)
 
 
-def _rare_settings(data: Dataset, space: Space | None, chosen: Settings, method: str) -> None:
-    if method != "classical":
+def _rare_settings(data: Dataset, space: Space | None, chosen: Settings, method: Method) -> None:
+    if method.takes_starts:
         _number(
             st.number_input,
             "starts",
@@ -93,7 +78,7 @@ def _rare_settings(data: Dataset, space: Space | None, chosen: Settings, method:
             help="More starts guard against a poor local minimum.",
         )
         _number(st.number_input, "seed", chosen.seed, help="The same seed always gives the same map.")
-    elif space is None or space.points is None:
+    if method.takes_correction and (space is None or space.points is None):
         _choice("correction", chosen.correction, describe("correction")["options"], show_rare=True)
     if len(data.labels) > 1000 or len(data.labels) > host_exact_limit():
         limit = min(chosen.exact_limit or host_exact_limit(), host_exact_limit())
@@ -112,7 +97,6 @@ def _choice(
     value: str,
     applicable: Iterable[str],
     show_rare: bool,
-    change: Callable[[str], None] | None = None,
     note: str | None = None,
 ) -> None:
     rule = describe(name)
@@ -122,13 +106,12 @@ def _choice(
     ]
     guide = "\n".join(f"- **{options[key].name}.** {options[key].use}" for key in listed)
     with st.container(gap="xxsmall"):
-        change = change or (lambda new: change_settings(**{name: new}))
         bound(
             st.selectbox,
             rule["title"],
             name,
             value,
-            change,
+            lambda new: change_settings(**{name: new}),
             options=listed,
             format_func=lambda key: options[key].name,
             help=guide,

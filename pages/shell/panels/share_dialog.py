@@ -63,13 +63,13 @@ def _short_link(trimmed: Project, also: tuple[str, ...], base: str) -> None:
     state = session()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         lifetime = st.selectbox("Expires after", LIFETIMES, key="share_lifetime", width=200)
-        identity = hash((state.inputs, state.view, state.pinned, state.new_rows, also, lifetime))
+        identity = hash((state.recipe, also, lifetime))
         is_made = any(made.shows == identity for made in state.made_links)
         is_asked = st.button("Create link", type="primary", disabled=is_made)
     if is_asked and not is_made:
         content = results.on_click(trimmed.analysis, lambda: pack(trimmed))()
         receipt = Store().put(content, LIFETIMES[lifetime])
-        title = f"{state.inputs.upload.name}, {state.view.page} page. Expires after: {lifetime.lower()}."
+        title = f"{state.inputs.data.name}, {state.view.page} page. Expires after: {lifetime.lower()}."
         state.made_links.append(MadeLink(identity, title, receipt.token, receipt.secret))
     for made in state.made_links:
         if made.shows == identity:

@@ -1,112 +1,111 @@
-"""What becomes of the visitor's choices when new data take the place of the old."""
+"""What becomes of the recipe when other data take the place of the old."""
 
 from contextlib import suppress
 from dataclasses import replace
 
-import streamlit as st
-
+from mds_core import succession
 from mds_core.data.dataset import Dataset
-from mds_core.data.labels import among, locate, positions
+from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError
-from mds_core.project import Project
-from mds_core.samples import SAMPLES
-from mds_core.view import View
+from mds_core.recipe import File, Inputs, Recipe
+from mds_core.support.wording import joined
 from pages.shell.compute import results
-from pages.shell.session.state import Inputs, Upload, session, switch_to
-from pages.shell.widgets.controls import button
-from pages.shell.widgets.messages import literal
+from pages.shell.session.files import sample_of, sample_recipe
+from pages.shell.session.state import Arrival, session
 
 
-def adopt(upload: Upload, found: Dataset | Project) -> None:
-    state, old, earlier = session(), session().inputs, session().earlier
-    state.incoming, state.fragment = None, ""
-    is_reread = upload.digest == old.upload.digest and upload.options.sheet == old.upload.options.sheet
-    if is_reread and isinstance(found, Dataset):
-        _read_again(upload, found)
-        return
-    if old.upload.sample is None:
-        state.earlier = old, state.view
-    state.new_rows = state.offered_annotations = None
-    if isinstance(found, Project):
-        result = found.analysis
-        state.inputs = Inputs(upload, excluded=result.dataset.excluded, settings=result.settings)
-        state.view, state.on_screen, state.pinned = found.view, None, None
-    elif earlier and earlier[0].upload == upload:
-        switch_to(*earlier)
-    elif state.pinned is not None and _is_another_wave(results.dataset(old), found):
-        # A file that is to be compared with the pinned map is treated as that one was.
-        state.inputs = replace(_carried_over(old, upload, found), excluded=())
+def adopt(arrival: Arrival) -> None:
+    """Raises `InputError`, and changes nothing, if the file cannot be read."""
+    file, old, before = arrival.file, session().recipe, None
+    # Old data that cannot be had just now must not keep the new ones out.
+    with suppress(InputError):
+        before = results.as_read(old.inputs.data)
+    sheet = before.source.options.sheet if before else old.inputs.data.options.sheet
+
+    if session().files.is_project(file):
+        recipe = results.project_in(file, "incoming").recipe
+        assert recipe is not None
+        _turn_to(recipe, sheet, page=recipe.view.page)
+    elif left := _as_left(arrival, sheet):
+        _turn_to(replace(left, pinned=old.pinned or left.pinned), sheet)
     else:
-        state.would_annotate = None
-        # Old data that cannot be had just now must not keep the new ones out.
-        with suppress(InputError):
-            if not (old.upload.sample or upload.sample) and _describes(found, results.dataset(old)):
-                state.would_annotate = upload
-        switch_to(Inputs(upload), SAMPLES[upload.sample].view if upload.sample else View())
+        _read_and_adopt(arrival, old, before, sheet)
 
 
-def _read_again(upload: Upload, data: Dataset) -> None:
-    """What was withheld must not come back unnoticed because the same file is read another way."""
-    state, old, before = session(), session().inputs, results.dataset(session().inputs)
-    if state.earlier and state.earlier[0].upload == upload:
-        state.inputs, state.earlier = state.earlier[0], (old, state.view)
+def _read_and_adopt(arrival: Arrival, old: Recipe, before: Dataset | None, sheet: str | None) -> None:
+    old_file = old.inputs.data
+    is_own = not (sample_of(arrival.file) or sample_of(old_file))
+    file = _read_as_before(arrival.file, old_file, before) if arrival.is_new and is_own else arrival.file
+    data = results.as_read(file, "incoming")
+    is_reread = file.digest == old_file.digest and data.source.options.sheet == sheet
+    if is_reread or (is_own and (before is None or succession.is_another_wave(before, data))):
+        recipe = _carried_over(old, file, before, data)
+        _turn_to(recipe, sheet, is_aligned=True, notice=_what_rests(recipe, is_reread))
         return
-    new = _carried_over(old, upload, data)
-    is_relabelled = upload.read_with(label_column=None) == old.upload.read_with(label_column=None)
-    if is_relabelled and len(before.labels) == len(data.labels):
-        new = replace(new, excluded=tuple(data.labels[positions(before.labels, old.excluded)]))
-    if (len(new.excluded), new.roles, new.annotations) != (len(old.excluded), old.roles, old.annotations):
-        state.earlier = old, state.view
-        st.toast(
-            "Some of your roles, exclusions or annotations do not fit the file as now read. "
-            "Undo the change to get them back.",
-            duration="long",
-        )
-    state.inputs = new
+    sample = sample_of(file)
+    recipe = sample_recipe(sample) if sample else Recipe(Inputs(file))
+    recipe = recipe.given(shape=succession.opening_shape(data))
+    has_same_objects = before is not None and succession.has_same_objects(before, data)
+    dropped = [name for name, was in (("the pin", old.pinned and not has_same_objects), ("the new rows", old.new_rows)) if was]
+    notice = f"These are other data, so {joined(dropped)} went with the old. Undo brings all back." if dropped else ""
+    _turn_to(replace(recipe, pinned=old.pinned if has_same_objects else None), sheet, notice=notice)
+    if is_own and has_same_objects and data.kind == "table" and data.source.options.label_column:
+        session().would_annotate = file
 
 
-def offer_as_annotations() -> None:
-    """A file of groups is easily dropped where the data go."""
+def _turn_to(
+    recipe: Recipe, old_sheet: str | None, *, page: str | None = None, is_aligned: bool = False, notice: str = ""
+) -> None:
+    """`is_aligned` has the new map turned like the last one; otherwise its view stands as it is."""
     state = session()
-    if state.earlier is None or state.would_annotate != state.inputs.upload:
-        return
-    inputs, view = state.earlier
-
-    def join() -> None:
-        switch_to(inputs, view)
-        state.offered_annotations, state.dialog = state.would_annotate, "annotations"
-        state.earlier = state.would_annotate = None
-
-    instead = f", instead of {inputs.annotations.name}" if inputs.annotations else ""
-    offer = f"These are the objects of {inputs.upload.name}. Use this file to colour that map{instead}"
-    button(literal(offer), join, type="primary", wrap=True)
+    recipe = recipe.viewed(page=state.view.page)
+    state.history = state.history.shelving(old_sheet).then(recipe, is_oriented=not is_aligned)
+    state.incoming = state.offered_annotations = state.would_annotate = None
+    state.fragment, state.destination = "", page
+    state.notice = (recipe.inputs, notice) if notice else None
 
 
-def _describes(new: Dataset, old: Dataset) -> bool:
-    """Whether the new data are other facts about the old data's objects."""
-    has_labels = new.kind == "table" and bool(new.source.options.label_column)
-    is_alike = _is_another_wave(old, new) and _is_another_wave(new, old)
-    return has_labels and not is_alike and (locate(new.labels, old.labels) >= 0).mean() > 0.5
+def _as_left(arrival: Arrival, old_sheet: str | None) -> Recipe | None:
+    """The recipe for a file or sheet that the visitor comes back to, with nothing said of how to read it."""
+    file, state = arrival.file, session()
+    is_present = file.digest == state.inputs.data.digest
+    if arrival.is_new and is_present:
+        return state.recipe
+    is_other_sheet = file.options.sheet not in (None, old_sheet) and file.options == ReadOptions(file.options.sheet)
+    return state.history.as_left(file.digest, file.options.sheet) if arrival.is_new or is_other_sheet else None
 
 
-def _is_another_wave(old: Dataset, new: Dataset) -> bool:
-    """Whether the two have mostly the same columns, which for matrices are the objects."""
-    return old.kind == new.kind and (locate(old.frame.columns, new.frame.columns) >= 0).mean() > 0.5
+def _read_as_before(file: File, old: File, before: Dataset | None) -> File:
+    """With the overrides that the old file had, if under them it is another wave of the same data."""
+    for options in succession.overrides_to_try(old.options, is_same_name=file.name == old.name):
+        with suppress(InputError):
+            data = results.as_read(replace(file, options=options), "incoming")
+            if before is None or succession.is_another_wave(before, data):
+                return replace(file, options=options)
+    return file
 
 
-def _carried_over(old: Inputs, upload: Upload, data: Dataset) -> Inputs:
-    """The choices that still make sense for the data as now read."""
-    columns = data.frame.columns if data.kind == "table" else ()
-    return replace(
-        old,
-        upload=upload,
-        annotations=old.annotations if _still_join(old.annotations, data) else None,
-        roles=tuple((name, role) for name, role in old.roles if name in columns),
-        excluded=among(data.labels, old.excluded),
-    )
+def _carried_over(old: Recipe, file: File, before: Dataset | None, data: Dataset) -> Recipe:
+    """Every choice stays. Those that do not apply rest, so that what was withheld never comes back unnoticed."""
+    old_file, shape = old.inputs.data, old.inputs.shape
+    if before and file.read_with(label_column=None) == old_file.read_with(label_column=None):
+        shape = succession.relabelled(shape, before, data)
+
+    def follow(annotations: File) -> File:
+        """A sheet of the old workbook is looked for in the new."""
+        is_own_sheet = annotations.digest == old_file.digest and annotations.options.sheet in data.source.sheets
+        return replace(file, options=annotations.options) if is_own_sheet else annotations
+
+    return old.given(data=file, shape=shape, annotations=tuple(map(follow, old.inputs.annotations)))
 
 
-def _still_join(annotations: Upload | None, data: Dataset) -> bool:
-    return annotations is not None and bool(
-        (locate(data.labels, results.rows_of(annotations, " annotations").index) >= 0).any()
-    )
+def _what_rests(recipe: Recipe, is_reread: bool) -> str:
+    try:
+        rests = results.shaping(recipe.inputs).resting
+        rests = [*rests, *succession.resting_choices(recipe.inputs.settings, recipe.view, results.dataset(recipe.inputs))]
+    except InputError:  # The page says what is wrong.
+        return ""
+    if rests:
+        return f"Your choices are kept, but these do not apply here: {joined(rests)}."
+    is_plain = recipe == Recipe(Inputs(recipe.inputs.data)).viewed(page=recipe.view.page)
+    return "" if is_reread or is_plain else "Your choices are kept."

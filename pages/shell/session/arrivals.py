@@ -1,92 +1,72 @@
-"""New data, from a file, a sample or a link. It replaces what is loaded only once it has been read."""
-
-from typing import TYPE_CHECKING
+"""Data that arrive: a file, a sample or a link, or a file of the recipe that the server no longer holds."""
 
 import streamlit as st
 
-from mds_core.data.dataset import Dataset
 from mds_core.errors import InputError, Question
-from mds_core.project import Project
-from mds_core.sharing import links
-from pages.shell.compute import jobs, results
+from mds_core.recipe import File
+from pages.shell.compute import jobs
 from pages.shell.panels import reading_controls
+from pages.shell.session import following, keeping
 from pages.shell.session.adoption import adopt
-from pages.shell.session.state import Upload, receive, session
-from pages.shell.widgets.components import component
+from pages.shell.session.state import close_data, edit, receive, session
+from pages.shell.widgets.controls import key_of, uploader
 from pages.shell.widgets.messages import caught, literal
-
-if TYPE_CHECKING:
-    from mds_core.sharing.store import Store
-
-SHARED = "Shared map"
-
-
-def listen_for_links() -> None:
-    # State, unlike an event, cannot be lost among the reruns with which a page starts.
-    heard = component("address")(key="address", on_link_change=lambda: None).get("link")
-    if heard and heard["stamp"] != session().last_link:
-        session().last_link, session().fragment = heard["stamp"], str(heard["fragment"])
 
 
 def take_in() -> bool:
-    """Whether the page may be drawn: a question, or a link that does not open, stands in its place."""
-    state = session()
-    if state.fragment and not _follow_link():
+    """Whether the page may be drawn: a question, a link that does not open or a missing file stands in its place."""
+    if session().fragment and not following.follow_link():
         return False
-    if (upload := state.incoming) is not None:
+    if (arrival := session().incoming) is not None:
         try:
-            jobs.CACHE.hold_uploads(state.id, state.upload_bytes)
-            found = results.opened(upload, "incoming")
+            _hold_files()
+            adopt(arrival)
         except InputError as error:
-            reading_controls.refusal(error, upload, receive, f"Keep {literal(state.inputs.upload.name)}")
-            return not isinstance(error, Question)
-        adopt(upload, found)
-    with caught():
-        jobs.CACHE.hold_uploads(state.id, state.upload_bytes)
-    return True
-
-
-def _follow_link() -> bool:
-    state = session()
-    try:
-        link = links.parse(state.fragment)
-        if link and link.purpose == "delete":
-            _offer_deletion(link.value)
-            return False
-        if link:
-            upload = Upload.of(SHARED, link.content if link.purpose == "map" else _store().get(link.value))
-            adopt(upload, _shared_project(upload))
-    except InputError as error:
-        st.error(literal(str(error)), icon=":material/link_off:")
-        st.button("Go on without it", on_click=_forget_link)
+            reading_controls.refusal(error, arrival.file, receive, f"Keep {literal(session().inputs.data.name)}")
+            if isinstance(error, Question):
+                return False
+    if missing := _missing_files():
+        _fetch(missing)
         return False
-    _forget_link()
+    with caught():
+        _hold_files()
     return True
 
 
-def _shared_project(upload: Upload) -> Project | Dataset:
-    if not upload.is_project:
-        raise InputError(links.CUT_OFF)
-    return results.opened(upload, "incoming")
+def _hold_files() -> None:
+    """Those in use, and the data before them, which one Undo would need."""
+    state = session()
+    earlier = [step.recipe.inputs.data for step in state.history.past]
+    waiting = [state.incoming and state.incoming.file, state.offered_annotations]
+    last = next((file for file in earlier if file.digest != state.inputs.data.digest), None)
+    state.files.keep_only(filter(None, [*state.recipe.files, *waiting, last]))
+    jobs.CACHE.hold_uploads(state.id, state.files.nbytes)
 
 
-def _offer_deletion(secret: str) -> None:
-    st.subheader("Delete a shared link")
-    st.write("The link will stop working for everyone, and its data will be erased from this server.")
-    if st.button("Delete the link", type="primary"):
-        session().made_links = [made for made in session().made_links if made.secret != secret]
-        if _store().delete(secret):
-            st.success("The link has been deleted.")
-        else:
-            st.info("There is no such link: it has expired, or was deleted before.")
-    st.button("Go to the dashboard", on_click=_forget_link)
+def _missing_files() -> list[File]:
+    state = session()
+    for file in state.recipe.files:
+        if file not in state.files and file.digest in state.files.links:
+            following.fetch_again(file)
+    return list({file.digest: file for file in state.recipe.files if file not in state.files}.values())
 
 
-def _store() -> "Store":
-    from mds_core.sharing.store import Store  # Only a short link pays for importing SQLAlchemy.
+def _fetch(missing: list[File]) -> None:
+    """The browser's script fills the uploader itself. Only what it could not keep is asked of the visitor."""
+    wanted = {file.digest for file in missing}
 
-    return Store()
+    def take(file: File) -> None:
+        if file.digest not in wanted:
+            receive(file, is_new=True)
 
-
-def _forget_link() -> None:
-    session().fragment = ""
+    lacking = keeping.ask_for(missing, key_of("again"))
+    files = [file for file in missing if file.digest in lacking]
+    with st.container(key="lacking" if files else "returning"):
+        if files:
+            names = " and ".join(file.name for file in files)
+            st.info(literal(f"Your choices are kept, but this browser does not hold {names}. Choose it again."))
+        uploader("The file" if files else "Bringing your work back…", "again", take, accept_multiple_files=True)
+        if files and session().inputs.data in files:
+            st.button("Start afresh instead", on_click=close_data)
+        elif files:
+            st.button("Go on without it", on_click=edit, args=(lambda recipe: recipe.without_files(lacking),))

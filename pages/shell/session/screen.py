@@ -1,49 +1,68 @@
-"""The analysis on screen, with its view kept true to it."""
+"""The recipe as it stands on screen: its dataset, its analysis, and the view and overlays that apply to them."""
 
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
+import pandas as pd
 
+from mds_core import resting
 from mds_core.analysis import Analysis
-from mds_core.data.labels import among
+from mds_core.data.dataset import Dataset
 from mds_core.errors import InputError
-from mds_core.figures.marks import MOST_DRAWN, Groups, coloring
 from mds_core.insight.comparison import compare
 from mds_core.insight.new_rows import place
 from mds_core.insight.orientation import align, oriented
-from mds_core.insight.outlines import inside
-from mds_core.insight.vectors import numeric_columns
 from mds_core.project import Project
+from mds_core.recipe import File
 from mds_core.support.parallel import Progress
 from mds_core.view import View
 from pages.shell.compute import results
-from pages.shell.session.state import Lasso, select, session
+from pages.shell.session.state import session
 
 ALIGNED_ON = 2000
 
 
+def dataset() -> Dataset:
+    return results.dataset(session().inputs)
+
+
 def project() -> Project:
     """A new map is aligned to the one it replaces."""
+    step, before = session().history.present, session().on_screen
+    result, chosen = results.analysis(step.recipe.inputs), step.recipe.view
+    if not step.is_oriented and before is not None:
+        chosen = align(result, chosen, before)
+    coordinates = oriented(result, chosen, slice(None, None, len(result.labels) // ALIGNED_ON + 1))
     state = session()
-    result = results.analysis(state.inputs)
-    if state.on_screen is None or state.on_screen[0] != state.inputs:
-        state.view = _without_the_vanished(state.view, result)
-        if state.on_screen is not None:
-            state.view = align(result, state.view, state.on_screen[1])
-    state.on_screen = (
-        state.inputs,
-        oriented(result, state.view, slice(None, None, len(result.labels) // ALIGNED_ON + 1)),
-    )
-    if state.lasso is not None and len(result.labels) > MOST_DRAWN:
-        select([*state.view.selection, *_circled(result, state.view, state.lasso)])
-    state.lasso = None
-    return Project(result, state.view)
+    state.history, state.on_screen = state.history.amended(replace(step.recipe, view=chosen), True), coordinates
+    return Project(result, resting.for_map(chosen, result))
+
+
+def view() -> View:
+    return project().view
 
 
 def as_shown(plain: Project) -> Project:
     """What a link or a report reopens."""
     return with_overlays(plain) if plain.view.page == "compare" else plain
+
+
+def whole() -> Project:
+    """What a project file holds: the recipe, with all of its files as they were read."""
+    shown, recipe = with_overlays(project()), session().recipe
+    parts: dict[File, Dataset | pd.DataFrame] = {}
+    for purpose, inputs in (("", recipe.inputs), ("pinned", recipe.pinned)):
+        if inputs:
+            parts[inputs.data] = results.as_read(inputs.data, purpose)
+            parts |= {file: results.rows_of(file, f"{purpose} annotations {at}") for at, file in enumerate(inputs.annotations)}
+    if recipe.new_rows:
+        try:
+            parts[recipe.new_rows] = _new_rows(recipe.new_rows, shown.analysis)
+        except InputError:  # A file that has never been read is no part of the work yet.
+            recipe = replace(recipe, new_rows=None)
+    with suppress(InputError):
+        shown = replace(shown, pinned=recipe.pinned and results.analysis(recipe.pinned, "pinned"))
+    return replace(shown, recipe=recipe if shown.pinned else replace(recipe, pinned=None), parts=parts)
 
 
 def with_overlays(shown: Project) -> Project:
@@ -55,50 +74,56 @@ def with_overlays(shown: Project) -> Project:
 
 
 def with_comparison(shown: Project) -> Project:
-    state, result = session(), shown.analysis
-    if state.pinned is None:
-        saved = results.saved(state.inputs)
-        return replace(shown, comparison=saved.comparison if saved else None)
-    if state.pinned == state.inputs:
+    recipe, result = session().recipe, shown.analysis
+    if recipe.pinned is None:
+        return replace(shown, comparison=_pictured(result).comparison)
+    if recipe.pinned == recipe.inputs:
         return shown
-    pinned = results.analysis(state.pinned, "pinned")
+    pinned = results.analysis(recipe.pinned, "pinned")
 
     def work(progress: Progress) -> object:
         progress(0, "Comparing the maps")
         return compare(result, pinned)
 
-    return replace(shown, comparison=results.derived("compare", state.pinned, result, work))
+    comparison = results.derived("compare", (recipe.pinned, recipe.pairs_by_row), result, work)
+    return replace(shown, comparison=comparison, pinned=pinned)
 
 
 def with_new_rows(shown: Project) -> Project:
-    state, result = session(), shown.analysis
-    if state.new_rows is None:
-        saved = results.saved(state.inputs)
-        return replace(shown, placed=saved.placed if saved else None)
-    rows = results.rows_of(state.new_rows, "new rows")
-    if result.space.table and rows.index.name in result.space.table.columns:
-        rows = results.rows_of(state.new_rows.read_with(label_column=0), "new rows, numbered")
-    placed = results.derived("place", state.new_rows, result, lambda progress: place(result, rows, progress))
-    return replace(shown, placed=placed)
+    file, result = session().recipe.new_rows, shown.analysis
+    if file is None:
+        return replace(shown, placed=_pictured(result).placed)
+    rows = _new_rows(file, result)
+    placed = results.derived("place", file, result, lambda progress: place(result, rows, progress))
+    return replace(shown, placed=placed, new_rows=rows)
 
 
-def _circled(result: Analysis, view: View, lasso: Lasso) -> list[object]:
-    flat = oriented(result, view).iloc[:, view.shown_axes(len(result.axes))[:2]].to_numpy()
-    circled = inside(np.pad(flat, [(0, 0), (0, 2 - flat.shape[1])]), lasso.corners)
-    if isinstance(color := coloring(result, view, results.cached), Groups):
-        circled = circled[~np.isin(color.codes[circled], lasso.hidden)]
-    return list(result.labels[circled].tolist())
+def has_lost_its_picture(result: Analysis) -> bool:
+    """Whether a link's comparison or new rows are gone because its map has changed."""
+    opened = _opened_pictures()
+    return opened is not None and opened.analysis.solution is not result.solution
 
 
-def _without_the_vanished(view: View, result: Analysis) -> View:
-    attributes = result.space.dataset.attributes
-    columns = {name: None for name in ("color", "size", "symbol") if getattr(view, name) not in attributes.columns}
-    numeric = set(numeric_columns(attributes))
-    return view.changed(
-        arrows=[name for name in view.arrows if name in numeric],
-        selection=among(result.labels, view.selection),
-        **columns,
-    )
+def _opened_pictures() -> Project | None:
+    """A link holds where a pinned map and new rows lay, but not the data that they came from."""
+    if not (data := session().inputs.data).part:
+        return None
+    opened = results.project_in(data)
+    comparison = opened.comparison if opened.pinned is None else None
+    placed = opened.placed if opened.new_rows is None else None
+    return None if comparison is None and placed is None else Project(opened.analysis, comparison=comparison, placed=placed)
+
+
+def _pictured(result: Analysis) -> Project:
+    opened = _opened_pictures()
+    return opened if opened and opened.analysis.solution is result.solution else Project(result)
+
+
+def _new_rows(file: File, result: Analysis) -> pd.DataFrame:
+    """Where the reader took a variable for their labels, they have none."""
+    rows, table = results.rows_of(file, "new rows"), result.space.table
+    is_unlabelled = table is not None and rows.index.name in table.columns and not file.part
+    return results.rows_of(file.read_with(label_column=0), "new rows, numbered") if is_unlabelled else rows
 
 
 def stress1(result: Analysis) -> float:

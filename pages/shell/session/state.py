@@ -1,64 +1,38 @@
-"""What a visitor has chosen. It holds inputs only: results come from `results`."""
+"""A visitor's session, and the edits of its recipe. It holds no results: those come from `results`.
 
-import hashlib
-import os
+Under `runner.fastReruns`, an abandoned run of the page goes on beside the new one until it next calls Streamlit.
+`session()` is such a call, so write to a session only straight after getting it, and never across a computation.
+"""
+
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from mds_core import samples
-from mds_core.data.read_options import ReadOptions
-from mds_core.data.shape import Role
 from mds_core.figures.style import Canvas
-from mds_core.settings import Settings
-from mds_core.sharing.archive import is_archive
-from mds_core.support.arrays import Floats
+from mds_core.recipe import File, Inputs, Recipe
 from mds_core.view import View
+from pages.shell.session.files import Files, sample_recipe
+from pages.shell.session.history import History, Step
 
+FIRST_SAMPLE = "airports"
 # The pixels that the controls above a map take, with the first lines of the panel under it.
 ABOVE_AND_BELOW_MAP = 330
+# Looking around is kept, but is nothing to undo.
+_LOOKING = {"page", "zoom", "camera"}
 
 
 @dataclass(frozen=True)
-class Upload:
-    """A file and how to read it. It is compared and hashed by a digest of its whole content."""
+class Arrival:
+    """A file that replaces the data once it has been read. Until then, the data loaded before stay."""
 
-    name: str
-    digest: str
-    content: bytes = field(compare=False, repr=False)
-    options: ReadOptions = field(default_factory=ReadOptions)
-    sample: str | None = None
-
-    @classmethod
-    def of(cls, name: str, content: bytes) -> "Upload":
-        return cls(name, hashlib.sha256(content).hexdigest(), content)
-
-    @classmethod
-    def of_sample(cls, sample: str) -> "Upload":
-        return replace(cls.of(samples.SAMPLES[sample].title, samples.path(sample).read_bytes()), sample=sample)
-
-    @property
-    def is_project(self) -> bool:
-        return is_archive(self.content) or self.name.lower().endswith(".mds")
-
-    def read_with(self, **options: Any) -> "Upload":
-        return replace(self, options=replace(self.options, **options))
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """All that an analysis depends on."""
-
-    upload: Upload
-    roles: tuple[tuple[str, Role], ...] = ()
-    excluded: tuple[str, ...] = ()
-    annotations: Upload | None = None
-    settings: Settings = field(default_factory=Settings)
+    file: File
+    is_new: bool = False
+    """It has only just been given, and nothing has been said of how to read it."""
 
 
 @dataclass(frozen=True)
@@ -70,87 +44,105 @@ class MadeLink:
     secret: str
 
 
-@dataclass(frozen=True, eq=False)
-class Lasso:
-    corners: Floats
-    hidden: tuple[int, ...] = ()
-    """The colours that a click on the legend has hidden."""
-
-
 @dataclass
 class Session:
-    inputs: Inputs
-    view: View
+    history: History = field(default_factory=lambda: History(Step(sample_recipe(FIRST_SAMPLE))))
+    """Every choice. The browser keeps a copy; all else here can be lost without harm."""
+    files: Files = field(default_factory=Files)
     id: str = field(default_factory=secrets.token_hex)
-    incoming: Upload | None = None
-    """A file that replaces the data once it has been read. Until then, the data loaded before stay."""
-    offered_annotations: Upload | None = None
-    earlier: tuple[Inputs, View] | None = None
-    """The visitor's own data before the last switch, to go back to."""
-    would_annotate: Upload | None = None
-    """The file that replaced the earlier data, if it could be their annotations instead."""
-    pinned: Inputs | None = None
-    new_rows: Upload | None = None
-    on_screen: tuple[Inputs, pd.DataFrame] | None = None
-    """The last map shown, by a sample of its turned coordinates, for the next one to be aligned to."""
-    lasso: Lasso | None = None
-    """One that has yet to be applied to the objects that were not drawn."""
-    dialog: str | None = None
+    is_restored: bool = False
+    """Whether the browser's copy has been taken in."""
+
+    incoming: Arrival | None = None
+    offered_annotations: File | None = None
+    """Like any file, annotations are joined only once they have been read and have matched."""
+    would_annotate: File | None = None
+    """The file that replaced the last data, if it could be their annotations instead."""
     fragment: str = ""
     """A link from the address bar that has yet to be acted on."""
     last_link: float = 0
+    destination: str | None = None
+    """The page that an opened project was saved on, until it is reached."""
+    notice: tuple[Inputs, str] | None = None
+    """A line on what became of the choices when these inputs arrived."""
+
+    on_screen: pd.DataFrame | None = None
+    """A sample of the last map's turned coordinates, for the next one to be aligned to."""
+    dialog: str | None = None
     made_links: list[MadeLink] = field(default_factory=list)
     handlers: dict[str, Callable[[], Any]] = field(default_factory=dict)
-    widget_keys: dict[str, str] = field(default_factory=dict)
+    widgets: dict[str, tuple[str, Any]] = field(default_factory=dict)
+    """Each control's current key, and the value that it was last known to show."""
+    connection: object = None
+    """Stands for the websocket that was last seen open."""
     room: tuple[int, int] = (Canvas.width, Canvas.height + ABOVE_AND_BELOW_MAP)
     """The width of the page and the height of the window, once the browser has said."""
     last_gesture: float = 0
     """The browser's stamp on the last zoom or camera move that has arrived."""
 
     @property
+    def recipe(self) -> Recipe:
+        return self.history.recipe
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.recipe.inputs
+
+    @property
+    def view(self) -> View:
+        """As chosen. `screen.view()` is without what does not apply to the map."""
+        return self.recipe.view
+
+    @property
     def canvas(self) -> Canvas:
         width, height = self.room
         return Canvas.within(min(max(width, 240), 4000), min(max(height - ABOVE_AND_BELOW_MAP, 440), 800))
 
-    @property
-    def upload_bytes(self) -> int:
-        kept = [inputs for inputs in (self.inputs, self.pinned, self.earlier and self.earlier[0]) if inputs]
-        uploads = [
-            self.incoming,
-            self.offered_annotations,
-            self.new_rows,
-            self.would_annotate,
-            *(upload for each in kept for upload in (each.upload, each.annotations)),
-        ]
-        return sum({upload.digest: len(upload.content) for upload in uploads if upload}.values())
-
 
 def session() -> Session:
     if "session" not in st.session_state:
-        fresh = Session(Inputs(Upload.of_sample("airports")), samples.SAMPLES["airports"].view)
-        if opened := os.environ.get("MDS_OPEN"):
-            fresh.incoming = Upload.of(Path(opened).name, Path(opened).read_bytes())
-        st.session_state["session"] = fresh
+        st.session_state["session"] = Session()
     current: Session = st.session_state["session"]
     return current
 
 
-def switch_to(inputs: Inputs, view: View) -> None:
-    """Other data, on the page that is open. Their map is not aligned to the last one."""
+def edit(change: Callable[[Recipe], Recipe]) -> None:
+    """One step, which Undo takes back."""
     state = session()
-    state.inputs, state.view, state.on_screen = inputs, view.changed(page=state.view.page), None
+    state.history = state.history.then(change(state.recipe))
 
 
-def change_view(**changes: Any) -> None:
-    session().view = session().view.changed(**changes)
+@contextmanager
+def one_step() -> Iterator[None]:
+    """One click is one step, however many edits it makes."""
+    start = session().history.present
+    yield
+    state = session()
+    state.history = state.history.in_one_step_from(start)
+
+
+def change_recipe(**changes: Any) -> None:
+    edit(lambda recipe: replace(recipe, **changes))
 
 
 def change_inputs(**changes: Any) -> None:
-    session().inputs = replace(session().inputs, **changes)
+    edit(lambda recipe: recipe.given(**changes))
+
+
+def change_shape(**changes: Any) -> None:
+    edit(lambda recipe: recipe.given(shape=recipe.inputs.shape.changed(**changes)))
 
 
 def change_settings(**changes: Any) -> None:
-    change_inputs(settings=session().inputs.settings.changed(**changes))
+    # Dimensions that are chosen stay, unlike the one that the 3D button adds.
+    view = {"dimensions_before_3d": None} if "dimensions" in changes else {}
+    edit(lambda recipe: recipe.given(settings=recipe.inputs.settings.changed(**changes)).viewed(**view))
+
+
+def change_view(**changes: Any) -> None:
+    state = session()
+    recipe = state.recipe.viewed(**changes)
+    state.history = state.history.amended(recipe) if changes.keys() <= _LOOKING else state.history.then(recipe)
 
 
 def select(labels: Iterable[object]) -> None:
@@ -158,12 +150,32 @@ def select(labels: Iterable[object]) -> None:
 
 
 def exclude(labels: Iterable[str]) -> None:
-    change_inputs(excluded=tuple(dict.fromkeys([*session().inputs.excluded, *labels])))
+    change_shape(excluded=tuple(dict.fromkeys([*session().inputs.shape.excluded, *labels])))
+
+
+def undo() -> None:
+    state = session()
+    state.history, state.incoming = state.history.undone(), None
+
+
+def redo() -> None:
+    state = session()
+    state.history, state.incoming = state.history.redone(), None
 
 
 def open_dialog(name: str | None) -> None:
     session().dialog = name
 
 
-def receive(upload: Upload | None) -> None:
-    session().incoming, session().fragment = upload, ""
+def receive(file: File | None, is_new: bool = False) -> None:
+    """Other data, or the same read another way. `None` withdraws a file that has not been taken in."""
+    state = session()
+    state.incoming, state.fragment = file and Arrival(file, is_new), ""
+
+
+def close_data() -> None:
+    """Forget every file and choice. The browser erases its copy when it hears of this."""
+    state = session()
+    state.history = History(Step(sample_recipe(FIRST_SAMPLE).viewed(page=state.view.page)))
+    state.files, state.fragment = Files(), ""
+    state.incoming = state.offered_annotations = state.would_annotate = state.notice = state.on_screen = None

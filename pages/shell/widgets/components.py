@@ -12,13 +12,20 @@ STATIC = Path(__file__).parent.parent / "static"
 
 def component(name: str) -> Callable[..., Any]:
     """The component in the script of this name. It is registered at each use, as each runtime has its own registry."""
-    return st.components.v2.component(f"mds_{name}", js=_script(name), isolate_styles=False)
+    return st.components.v2.component(f"mds_{name}", js=_script(name), css=_joined(name, "css"), isolate_styles=False)
 
 
 @cache
-def _script(name: str) -> str:
+def _joined(name: str, suffix: str) -> str | None:
+    """A component is one file, or a folder of files that are read as one, in the order of their names."""
+    files = sorted([*STATIC.glob(f"{name}.{suffix}"), *STATIC.glob(f"{name}/*.{suffix}")])
+    return "\n".join(file.read_text("utf-8") for file in files) or None
+
+
+@cache
+def _script(name: str) -> str | None:
     if name != "plotly":
-        return (STATIC / f"{name}.js").read_text("utf-8")
+        return _joined(name, "js")
     from plotly.offline import get_plotlyjs
 
     # Streamlit sets `window.Plotly` too, so ours goes under a name of its own.

@@ -1,5 +1,6 @@
-"""Widgets that show the session's values, rather than keep values of their own that a page change would lose."""
+"""Widgets that show the recipe's values, rather than keep values of their own that a page change would lose."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from itertools import count
@@ -7,43 +8,82 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.shell.session.state import Upload, change_view, session
+from mds_core.recipe import File
+from pages.shell.session import screen
+from pages.shell.session.state import change_view, one_step, session
 from pages.shell.widgets.handlers import handler
 
 MOST_LISTED, MOST_MATCHES = 10_000, 200
-_GENERATIONS = count()
+# A page that outlives a restart of the server still has the keys that it was given before.
+_GENERATIONS = count(time.time_ns() // 10**6)
 
 
 def bound(
-    widget: Callable[..., Any], label: str, key: str, value: Any, change: Callable[[Any], object], /, **more: Any
+    widget: Callable[..., Any], label: str, name: str, value: Any, change: Callable[[Any], object], /, **more: Any
 ) -> None:
+    """A widget that shows `value`, and calls `change` with the visitor's next."""
+    key, shown = session().widgets.get(name, (name, value))
+
+    def act() -> bool:
+        """Whether there was a choice that had not been acted on."""
+        heard = st.session_state.get(key, shown)
+        if session().widgets.get(name, (key, heard)) == (key, heard):
+            return False
+        with one_step():
+            change(heard)
+            session().widgets[name] = key, heard
+        return True
+
+    # Streamlit drops a callback when the next rerun cuts in before it has run, but the value is still there.
+    if key in st.session_state and act():
+        st.rerun()
     # A rerun that the browser sent before it heard of a new value carries the old one, which would pass for the
     # visitor's choice. So a value that changes from this side gets a new widget.
-    name, keys = key, session().widget_keys
-    if st.session_state.get(key := keys.get(name, name), value) != value:
-        key = keys[name] = f"{name}--{next(_GENERATIONS)}"
+    if shown != value:
+        key = _new_key(name)
     st.session_state[key] = value
-    widget(label, key=key, on_change=handler(key, lambda: change(st.session_state[key])), **more)
+    shown = widget(label, key=key, on_change=handler(key, act), **more)
+    session().widgets[name] = key, shown
 
 
 def view_control(widget: Callable[..., Any], label: str, name: str, **more: Any) -> None:
-    bound(
-        widget, label, f"view_{name}", getattr(session().view, name), lambda value: change_view(**{name: value}), **more
-    )
+    value = getattr(screen.view(), name)
+    bound(widget, label, f"view_{name}", value, lambda chosen: change_view(**{name: chosen}), **more)
 
 
 def button(label: str, act: Callable[[], object], key: str | None = None, **more: Any) -> None:
-    """For an action that holds a result or an upload."""
-    st.button(label, key, on_click=handler(f"button {key or label}", act), **more)
+    """For an action that holds a result."""
+    st.button(label, key, on_click=handler(f"button {key or label}", one_step()(act)), **more)
 
 
-def uploader(label: str, key: str, receive: Callable[[Upload | None], object], **more: Any) -> None:
-    def changed() -> None:
-        file = st.session_state[key]
-        receive(Upload.of(file.name, file.getvalue()) if file else None)
+def uploader(label: str, name: str, receive: Callable[[File], object], **more: Any) -> None:
+    """It is emptied once it has been given a file: the recipe, which Undo can change, says which are in use."""
 
-    st.file_uploader(label, key=key, on_change=handler(key, changed), **more)
+    def act() -> bool:
+        given = st.session_state.get(key_of(name))
+        uploads = given if isinstance(given, list) else [given] if given else []
+        for upload in uploads:
+            receive(session().files.add(upload.name, upload.getvalue()))
+        if uploads:
+            session().widgets[name] = _new_key(name), None
+        if context := get_script_run_ctx():
+            for upload in uploads:  # Streamlit would keep each until the session ends.
+                context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+        return bool(uploads)
+
+    if act():
+        st.rerun()
+    st.file_uploader(label, key=key_of(name), on_change=handler(name, act), **more)
+
+
+def key_of(name: str) -> str:
+    return session().widgets.get(name, (name, None))[0]
+
+
+def _new_key(name: str) -> str:
+    return f"{name}--{next(_GENERATIONS)}"
 
 
 def object_picker(
