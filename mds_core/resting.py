@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from mds_core.analysis import Analysis, default_method
-from mds_core.data.labels import among
-from mds_core.insight.vectors import numeric_columns
-from mds_core.solvers.methods import METHODS
-from mds_core.view import View
 from mds_core.data.dataset import Dataset
+from mds_core.data.labels import among
 from mds_core.distance.options import METRICS, STANDARDIZATIONS
 from mds_core.distance.pairwise import from_similarities
 from mds_core.distance.space import Space, default_metric
 from mds_core.errors import InputError
+from mds_core.insight.vectors import numeric_columns
 from mds_core.settings import Settings
+from mds_core.solvers.methods import METHODS
+from mds_core.view import View
 
 
 def for_data(settings: Settings, data: Dataset) -> Settings:
@@ -42,7 +42,9 @@ def methods_for(space: Space) -> list[str]:
 def for_map(view: View, result: Analysis) -> View:
     """Without the columns and objects that this map lacks."""
     attributes = result.space.dataset.attributes
-    columns = {name: None for name in ("color", "size", "symbol", "label_by") if getattr(view, name) not in attributes.columns}
+    columns = {
+        name: None for name in ("color", "size", "symbol", "label_by") if getattr(view, name) not in attributes.columns
+    }
     numeric = set(numeric_columns(attributes)) if view.arrows else set()
     arrows = [name for name in view.arrows if name in numeric]
     return view.changed(arrows=arrows, selection=view.selection and among(result.labels, view.selection), **columns)

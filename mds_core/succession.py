@@ -46,7 +46,9 @@ def relabelled(shape: Shape, old: Dataset, new: Dataset) -> Shape:
     if len(old.labels) != len(new.labels):
         return shape
     rows, labels = locate(old.labels, shape.excluded), new.labels.astype(str)
-    return shape.changed(excluded=[labels[row] if row >= 0 else was for was, row in zip(shape.excluded, rows, strict=True)])
+    return shape.changed(
+        excluded=[labels[row] if row >= 0 else was for was, row in zip(shape.excluded, rows, strict=True)]
+    )
 
 
 def resting_choices(settings: Settings, view: View, data: Dataset) -> list[str]:
@@ -66,6 +68,8 @@ def _are_opposed(old: Dataset, new: Dataset, found: np.ndarray) -> bool:
     """Distances that were read as similarities, because the file before them was, run the other way."""
     ours = np.flatnonzero(found >= 0)[:COMPARED_OBJECTS]
     first, second = np.triu_indices(len(ours), 1)
-    pairs = np.array([data.frame.iloc[rows, rows].to_numpy()[first, second] for data, rows in ((old, found[ours]), (new, ours))])
+    pairs = np.array(
+        [data.frame.iloc[rows, rows].to_numpy()[first, second] for data, rows in ((old, found[ours]), (new, ours))]
+    )
     pairs = pairs[:, ~np.isnan(pairs).any(axis=0)]
     return pairs.shape[1] > 2 and bool(np.cov(pairs)[0, 1] < 0)

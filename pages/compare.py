@@ -6,13 +6,12 @@ import streamlit as st
 from mds_core.errors import InputError
 from mds_core.export.summary import settings_line
 from mds_core.insight.orientation import axis_labels
-from pages.shell.compute import results
+from mds_core.recipe import File
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
 from pages.shell.panels import map_controls, reading_controls
 from pages.shell.session import screen
 from pages.shell.session.state import change_recipe, session
-from mds_core.recipe import File
 from pages.shell.widgets.controls import button, uploader
 from pages.shell.widgets.messages import caught, literal, show_notes
 from pages.shell.widgets.tables import decimals, download_table, preview
@@ -40,7 +39,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
         with st.popover("Place new rows", icon=":material/add_location:", key="new_rows_menu"):
             is_table = result.dataset.kind == "table"
             columns = "the same variables" if is_table else "their distance to each object"
-            uploader(f"A file of new objects with {columns}, a column each. No old point moves.", "new_rows", receive_rows)
+            uploader(
+                f"A file of new objects with {columns}, a column each. No old point moves.", "new_rows", receive_rows
+            )
             if recipe.new_rows:
                 st.caption(literal(f"On the map: {recipe.new_rows.name}"))
                 button("Take them off the map", lambda: receive_rows(None))
@@ -56,7 +57,9 @@ with st.container():
             pinned = f"{recipe.pinned.data.name}, {settings_line(project.pinned)}"
             st.caption(literal(f"Pinned: {pinned}. Now: {settings_line(result)}."))
         elif screen.has_lost_its_picture(result):
-            st.info("The comparison and new rows that came with this map do not fit it as changed. Undo brings them back.")
+            st.info(
+                "The comparison and new rows that came with this map do not fit it as changed. Undo brings them back."
+            )
         elif project.comparison is None:
             st.caption("Pin this map to lay another over it: other settings, or a second file with the same labels.")
         if project.comparison:

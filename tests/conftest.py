@@ -22,6 +22,17 @@ def private_store(tmp_path_factory):
         yield
 
 
+@pytest.fixture
+def app(monkeypatch):
+    """The dashboard without a browser, on a cache of its own."""
+    from headless import started
+
+    from pages.shell.compute import cache, jobs
+
+    monkeypatch.setattr(jobs, "CACHE", cache.Cache(1000 * 2**20))
+    return started()
+
+
 @pytest.fixture(scope="module")
 def browser():
     require(CHROMIUM, "Chromium")

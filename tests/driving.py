@@ -95,7 +95,7 @@ class Visitor:
 
     def upload(self, path, key="upload"):
         with self.page.expect_response(re.compile("upload_file")):
-            self.page.locator(f".st-key-{key} input[type=file]").set_input_files(path)
+            self.page.locator(f"[class*=st-key-{key}] input[type=file]").set_input_files(path)
         self.settle()
 
     def choose(self, key, option):

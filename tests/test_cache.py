@@ -10,7 +10,6 @@ from mds_core import InputError
 from mds_core.sharing.files import pack
 from pages.shell.compute import costs
 from pages.shell.compute.cache import LONG_JOBS, MB, Cache, Cancelled, Cost
-from pages.shell.session.state import Upload
 
 
 def finished(job):
@@ -121,9 +120,9 @@ def test_memory_comes_back_when_visitors_leave():
 
 def test_a_small_project_file_is_costed_by_the_distances_that_it_unpacks_to():
     result = mds.analyze(np.random.default_rng(0).normal(size=(2000, 3)), metric="manhattan")
-    upload = Upload.of("study.mds", pack(mds.Project(result)))
-    assert len(upload.content) < MB < result.space.nbytes <= costs.of_reading(upload).peak_bytes
-    assert costs.of_reading(Upload.of("cut.mds", upload.content[:-50])).peak_bytes < 10 * MB
+    content = pack(mds.Project(result))
+    assert len(content) < MB < result.space.nbytes <= costs.of_reading(content).peak_bytes
+    assert costs.of_reading(content[:-50]).peak_bytes < 10 * MB
 
 
 def test_a_refusal_is_kept_but_a_crash_is_tried_again():

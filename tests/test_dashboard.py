@@ -5,7 +5,7 @@ import gc
 import numpy as np
 import pandas as pd
 import pytest
-from driving import ROOT
+from headless import change, counted, key_of, on_screen, ran, session_of, upload
 from numpy.testing import assert_allclose
 from shapes import STAR, matrix_of, tricky_table
 from streamlit.testing.v1 import AppTest
@@ -14,7 +14,6 @@ import mds_core as mds
 from mds_core.view import PAGES
 from pages.shell.compute import jobs, results
 from pages.shell.compute.cache import MB, Cache
-from pages.shell.session.state import Lasso
 from pages.shell.widgets.messages import literal
 
 RNG = np.random.default_rng(0)
@@ -33,45 +32,13 @@ FILES = {
 }
 
 
-@pytest.fixture
-def app(monkeypatch):
-    monkeypatch.setattr(jobs, "CACHE", Cache(1000 * MB))
-    return ran(AppTest.from_file(str(ROOT / "app.py"), default_timeout=120))
-
-
-def ran(element):
-    app = element.run()
-    assert not app.exception, app.exception[0].stack_trace
-    return app
-
-
-def upload(app, text, name="data.csv"):
-    return ran(app.file_uploader(key="upload").set_value((name, text.encode(), "text/csv")))
-
-
-def counted(monkeypatch, name):
-    calls, original = [], getattr(results, name)
-    monkeypatch.setattr(results, name, lambda *arguments: calls.append(name) or original(*arguments))
-    return calls
-
-
-def key_of(app, name):
-    return app.session_state["session"].widget_keys.get(name, name)
-
-
-def on_screen(app):
-    return app.session_state["session"].on_screen[1]
-
-
 @pytest.mark.parametrize("name", FILES)
 def test_every_page_and_dialog_copes_with(app, name, monkeypatch):
     monkeypatch.setenv("MDS_EXACT_LIMIT", "100")
     upload(app, FILES[name])
-    state, labels = app.session_state["session"], list(on_screen(app).index)
+    state, labels = session_of(app), list(on_screen(app).index)
     for size in (1, 2, 3):
-        state.view = state.view.changed(
-            selection=labels[:size], clusters=2 * (size == 2), misfit=size == 3, outline="hull"
-        )
+        change(app, selection=labels[:size], clusters=2 * (size == 2), misfit=size == 3, outline="hull")
         assert not ran(app).error
     for page in PAGES:
         assert not ran(app.switch_page(f"pages/{page}.py")).error
@@ -129,7 +96,7 @@ def test_own_data_can_be_returned_to_after_a_sample(app):
     upload(app, FILES["markup"])
     before = on_screen(ran(app.selectbox(key=key_of(app, "metric")).select("manhattan")))
     ran(app.selectbox(key=key_of(app, "sample")).select("colours"))
-    assert on_screen(ran(app.selectbox(key=key_of(app, "sample")).select("earlier"))).equals(before)
+    assert on_screen(ran(app.button("undo").click())).equals(before)
 
 
 def test_the_data_page_overrides_guesses_and_treats_gaps(app):
@@ -156,21 +123,20 @@ def test_risky_words_go_in_code_spans():
 
 def test_reading_again_keeps_or_returns_what_was_withheld(app):
     upload(app, "name,code,x,y\na,P,1,2\nb,Q,3,9\nc,R,4,1\nd,S,9,4\n")
-    state = app.session_state["session"]
+    state = session_of(app)
     ran(ran(app.switch_page("pages/data.py")).selectbox(key=key_of(app, "exclude")).select("b"))
     ran(app.selectbox(key=key_of(app, "read_label_column")).select("code"))
-    assert state.inputs.excluded == ("Q",)
+    assert state.inputs.shape.excluded == ("Q",)
     upload(app, "name,x,y,z\na,1,2,3\nb,3,8,1\nc,4,1,7\nd,9,4,2\n")
     ran(app.selectbox(key=key_of(app, "exclude")).select("b"))
-    assert ran(app.toggle(key=key_of(app, "read_transpose")).set_value(True)).toast
+    ran(app.toggle(key=key_of(app, "read_transpose")).set_value(True))
+    assert any("the exclusion of 'b'" in caption.value for caption in app.caption)
     ran(app.toggle(key=key_of(app, "read_transpose")).set_value(False))
-    assert state.inputs.excluded == ("b",)
+    assert state.inputs.shape.excluded == ("b",)
 
 
-def test_a_pin_passes_settings_on_to_a_like_file_only(app):
-    state = app.session_state["session"]
+def test_settings_pass_on_to_a_like_file_only(app):
     ran(upload(app, "x,y\n1.5,2\n3,9\n4,1\n9,4\n").selectbox(key=key_of(app, "metric")).select("manhattan"))
-    state.pinned = state.inputs
     assert upload(app, "x,y\n1.5,3\n3,7\n4,2\n8,4\n").selectbox(key=key_of(app, "metric")).value == "manhattan"
     assert upload(app, "u,v\n1.5,3\n3,7\n4,2\n8,4\n").selectbox(key=key_of(app, "metric")).value == "euclidean"
 
@@ -188,8 +154,8 @@ def test_a_file_of_groups_dropped_as_the_data_can_colour_the_earlier_map(app):
 
 def test_no_widget_keeps_a_result_alive_once_its_visitor_has_moved_on(app):
     upload(app, FILES["awkward names"])
-    state = app.session_state["session"]
-    state.view = state.view.changed(selection=["a"])
+    state = session_of(app)
+    change(app, selection=["a"])
     for page in (*PAGES, "map"):
         ran(app.switch_page(f"pages/{page}.py"))
     ran(app.selectbox(key=key_of(app, "sample")).select("colours"))
@@ -201,17 +167,8 @@ def test_no_widget_keeps_a_result_alive_once_its_visitor_has_moved_on(app):
 def test_new_rows_need_no_labels(app):
     upload(app, "x,y\n1.5,2\n3,9\n4,1\n9,4\n")
     ran(app.switch_page("pages/compare.py"))
-    assert not ran(app.file_uploader(key="new_rows").set_value(("new.csv", b"x,y\n2,5\n7,3\n", "text/csv"))).error
+    assert not ran(app.file_uploader(key=key_of(app, "new_rows")).set_value(("new.csv", b"x,y\n2,5\n7,3\n", "text/csv"))).error
     assert len(app.dataframe[0].value) == 2
-
-
-def test_a_lasso_takes_the_objects_that_were_not_drawn_too(app):
-    table = pd.DataFrame(RNG.normal(size=(15_000, 2)) * [2, 1], columns=["x", "y"]).round(4)
-    state = upload(app, table.to_csv(index=False)).session_state["session"]
-    state.lasso = Lasso(np.array([[0, 0], [1, 0], [0, 1.0]]))
-    x, y = mds.analyze(table).points.T
-    ran(app)
-    assert len(state.view.selection) == ((x > 0) & (y > 0) & (x + y < 1)).sum() > 500
 
 
 def test_alignment_alone_never_costs_classical_axes_their_names(app):
@@ -222,6 +179,6 @@ def test_alignment_alone_never_costs_classical_axes_their_names(app):
 
 
 def test_an_upload_goes_ahead_after_a_broken_link(app):
-    app.session_state["session"].fragment = "#map=abc"
+    session_of(app).fragment = "#map=abc"
     assert "incomplete" in ran(app).error[0].value
     assert list(on_screen(upload(app, FILES["two objects"])).index) == ["a", "b"]

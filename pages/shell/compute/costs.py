@@ -2,16 +2,16 @@
 
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
+from mds_core.data.shape import Shape
 from mds_core.distance.space import Space, default_metric
 from mds_core.settings import Settings, host_exact_limit
+from mds_core.sharing.archive import is_archive
 from mds_core.sharing.files import size_and_settings
+from mds_core.solvers.methods import method_of
 from mds_core.solvers.placement.landmarks import LANDMARKS
 from mds_core.solvers.routes import exact_limit, needs_matrix
-from mds_core.solvers.methods import method_of
 from pages.shell.compute import jobs
 from pages.shell.compute.cache import Cost
-from mds_core.data.shape import Shape
-from mds_core.sharing.archive import is_archive
 
 _WITHOUT_MATRIX = ("euclidean", "mahalanobis")
 

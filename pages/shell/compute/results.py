@@ -48,7 +48,9 @@ def project_in(file: File, purpose: str = "") -> Project:
         project = unpack(content, progress)
         assert project.recipe is not None
         parts = {replace(part, name=file.name): value for part, value in project.parts.items()}
-        return replace(project, recipe=project.recipe.with_files(lambda part: replace(part, name=file.name)), parts=parts)
+        return replace(
+            project, recipe=project.recipe.with_files(lambda part: replace(part, name=file.name)), parts=parts
+        )
 
     def weigh(project: Project) -> int:
         maps = [(each.space, each.solution) for each in (project.analysis, project.pinned) if each]

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from pages.shell.compute import jobs, results
+from pages.shell.compute import jobs
 from pages.shell.panels import annotation_controls, export_dialog, share_dialog
 from pages.shell.session import keeping
 from pages.shell.session.state import open_dialog, session
 from pages.shell.widgets.messages import caught
-
 
 _DIALOGS = {
     "share": ("Share this map", share_dialog.show),

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from pages.shell.compute import warm_up
 from pages.shell.frame import login
 from pages.shell.session import greeting
-from pages.shell.compute import warm_up
 from pages.shell.widgets import components
 
 _PAGES = Path(__file__).parents[2]

@@ -1,25 +1,16 @@
 """The Data page's editors: roles, gaps, exclusions and annotations."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from mds_core.data.dataset import Dataset
-from mds_core.data.read_options import ReadOptions
 from mds_core.data.shape import ROLES
 from mds_core.distance.options import GAP_TREATMENTS
-from mds_core.errors import InputError
-from mds_core.figures.style import PALETTE
-from mds_core.support.wording import count, listing
-from pages.shell.compute import results
-from pages.shell.panels import reading_controls
-from pages.shell.panels.map_controls import by_kind
-from pages.shell.session.state import change_shape, change_settings, change_view, exclude, session
-from pages.shell.widgets.controls import bound, object_picker, uploader
+from mds_core.support.wording import count
+from pages.shell.session.state import change_settings, change_shape, exclude, session
+from pages.shell.widgets.controls import bound, object_picker
 from pages.shell.widgets.handlers import handler
-from pages.shell.widgets.messages import literal
 from pages.shell.widgets.tables import PREVIEW_ROWS, preview
 
 

@@ -11,8 +11,8 @@ import streamlit as st
 from mds_core.data.dataset import Source
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError, Question
-from pages.shell.compute import results
 from mds_core.recipe import File
+from pages.shell.compute import results
 from pages.shell.session.state import session
 from pages.shell.widgets.controls import bound, button
 from pages.shell.widgets.messages import literal

@@ -1,20 +1,20 @@
 """The settings, in the sidebar. Only what applies to the data is offered."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
+from mds_core import resting
 from mds_core.analysis import default_method
 from mds_core.data.dataset import Dataset
 from mds_core.distance.options import METRICS
 from mds_core.distance.space import Space, resolve_distances
-from mds_core import resting
-from mds_core.solvers.methods import METHODS, Method
 from mds_core.errors import InputError
 from mds_core.settings import Settings, describe, host_exact_limit
+from mds_core.solvers.methods import METHODS, Method
 from mds_core.support.wording import listing
 from pages.shell.compute import results
 from pages.shell.session.state import change_settings, session

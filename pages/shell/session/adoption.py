@@ -46,7 +46,9 @@ def _read_and_adopt(arrival: Arrival, old: Recipe, before: Dataset | None, sheet
     recipe = sample_recipe(sample) if sample else Recipe(Inputs(file))
     recipe = recipe.given(shape=succession.opening_shape(data))
     has_same_objects = before is not None and succession.has_same_objects(before, data)
-    dropped = [name for name, was in (("the pin", old.pinned and not has_same_objects), ("the new rows", old.new_rows)) if was]
+    dropped = [
+        name for name, was in (("the pin", old.pinned and not has_same_objects), ("the new rows", old.new_rows)) if was
+    ]
     notice = f"These are other data, so {joined(dropped)} went with the old. Undo brings all back." if dropped else ""
     _turn_to(replace(recipe, pinned=old.pinned if has_same_objects else None), sheet, notice=notice)
     if is_own and has_same_objects and data.kind == "table" and data.source.options.label_column:
@@ -102,7 +104,10 @@ def _carried_over(old: Recipe, file: File, before: Dataset | None, data: Dataset
 def _what_rests(recipe: Recipe, is_reread: bool) -> str:
     try:
         rests = results.shaping(recipe.inputs).resting
-        rests = [*rests, *succession.resting_choices(recipe.inputs.settings, recipe.view, results.dataset(recipe.inputs))]
+        rests = [
+            *rests,
+            *succession.resting_choices(recipe.inputs.settings, recipe.view, results.dataset(recipe.inputs)),
+        ]
     except InputError:  # The page says what is wrong.
         return ""
     if rests:

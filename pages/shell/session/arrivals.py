@@ -37,7 +37,7 @@ def _hold_files() -> None:
     """Those in use, and the data before them, which one Undo would need."""
     state = session()
     earlier = [step.recipe.inputs.data for step in state.history.past]
-    waiting = [state.incoming and state.incoming.file, state.offered_annotations]
+    waiting = [state.incoming.file if state.incoming else None, state.offered_annotations]
     last = next((file for file in earlier if file.digest != state.inputs.data.digest), None)
     state.files.keep_only(filter(None, [*state.recipe.files, *waiting, last]))
     jobs.CACHE.hold_uploads(state.id, state.files.nbytes)

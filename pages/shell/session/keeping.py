@@ -89,7 +89,9 @@ def _for_browser(history: History) -> dict[str, Any]:
         "version": [session().id, next(_VERSIONS)],
         "work": base64.b64encode(zlib.compress(msgspec.json.encode(Work(history, links)), 1)).decode(),
         # The browser has seen each upload, and knows it again by its size.
-        "files": [{"digest": each, "size": len(files.contents.get(each, b"")), "isInUse": each in in_use} for each in own],
+        "files": [
+            {"digest": each, "size": len(files.contents.get(each, b"")), "isInUse": each in in_use} for each in own
+        ],
         "link": links.get(history.recipe.inputs.data.digest),
     }
 

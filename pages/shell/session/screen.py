@@ -54,15 +54,17 @@ def whole() -> Project:
     for purpose, inputs in (("", recipe.inputs), ("pinned", recipe.pinned)):
         if inputs:
             parts[inputs.data] = results.as_read(inputs.data, purpose)
-            parts |= {file: results.rows_of(file, f"{purpose} annotations {at}") for at, file in enumerate(inputs.annotations)}
+            parts |= {
+                file: results.rows_of(file, f"{purpose} annotations {at}") for at, file in enumerate(inputs.annotations)
+            }
     if recipe.new_rows:
         try:
             parts[recipe.new_rows] = _new_rows(recipe.new_rows, shown.analysis)
         except InputError:  # A file that has never been read is no part of the work yet.
             recipe = replace(recipe, new_rows=None)
     with suppress(InputError):
-        shown = replace(shown, pinned=recipe.pinned and results.analysis(recipe.pinned, "pinned"))
-    return replace(shown, recipe=recipe if shown.pinned else replace(recipe, pinned=None), parts=parts)
+        shown = replace(shown, pinned=results.analysis(recipe.pinned, "pinned") if recipe.pinned else None)
+    return replace(shown, recipe=recipe, parts=parts)
 
 
 def with_overlays(shown: Project) -> Project:
@@ -111,7 +113,11 @@ def _opened_pictures() -> Project | None:
     opened = results.project_in(data)
     comparison = opened.comparison if opened.pinned is None else None
     placed = opened.placed if opened.new_rows is None else None
-    return None if comparison is None and placed is None else Project(opened.analysis, comparison=comparison, placed=placed)
+    return (
+        None
+        if comparison is None and placed is None
+        else Project(opened.analysis, comparison=comparison, placed=placed)
+    )
 
 
 def _pictured(result: Analysis) -> Project:

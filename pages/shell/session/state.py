@@ -170,7 +170,7 @@ def open_dialog(name: str | None) -> None:
 def receive(file: File | None, is_new: bool = False) -> None:
     """Other data, or the same read another way. `None` withdraws a file that has not been taken in."""
     state = session()
-    state.incoming, state.fragment = file and Arrival(file, is_new), ""
+    state.incoming, state.fragment = Arrival(file, is_new) if file else None, ""
 
 
 def close_data() -> None:

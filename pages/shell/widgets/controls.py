@@ -1,7 +1,10 @@
 """Widgets that show the recipe's values, rather than keep values of their own that a page change would lose."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from mds_core.errors import InputError
+from pages.shell.widgets.messages import literal
 from functools import partial
 from itertools import count
 from typing import Any
@@ -31,9 +34,9 @@ def bound(
         heard = st.session_state.get(key, shown)
         if session().widgets.get(name, (key, heard)) == (key, heard):
             return False
-        with one_step():
+        with _click():
             change(heard)
-            session().widgets[name] = key, heard
+        session().widgets[name] = key, heard
         return True
 
     # Streamlit drops a callback when the next rerun cuts in before it has run, but the value is still there.
@@ -55,7 +58,7 @@ def view_control(widget: Callable[..., Any], label: str, name: str, **more: Any)
 
 def button(label: str, act: Callable[[], object], key: str | None = None, **more: Any) -> None:
     """For an action that holds a result."""
-    st.button(label, key, on_click=handler(f"button {key or label}", one_step()(act)), **more)
+    st.button(label, key, on_click=handler(f"button {key or label}", _click()(act)), **more)
 
 
 def uploader(label: str, name: str, receive: Callable[[File], object], **more: Any) -> None:
@@ -80,6 +83,16 @@ def uploader(label: str, name: str, receive: Callable[[File], object], **more: A
 
 def key_of(name: str) -> str:
     return session().widgets.get(name, (name, None))[0]
+
+
+@contextmanager
+def _click() -> Iterator[None]:
+    """A choice that is refused changes nothing, so its control goes back to what it showed."""
+    try:
+        with one_step():
+            yield
+    except InputError as refusal:
+        st.toast(literal(str(refusal)), icon=":material/error:", duration="long")
 
 
 def _new_key(name: str) -> str:
