@@ -4,6 +4,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from driving import CHROMIUM, FLAGS, Visitor, free_port, serving
 
@@ -20,6 +22,17 @@ def private_store(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MDS_STORE_URL", f"sqlite:///{tmp_path_factory.mktemp('store') / 'links.db'}")
         yield
+
+
+@pytest.fixture
+def shops(tmp_path):
+    frame = pd.DataFrame(
+        np.random.default_rng(0).normal(size=(12, 5)).round(1), [f"Shop {n}" for n in range(12)], list("vwxyz")
+    )
+    frame.assign(region=list("NSE") * 4, contact=[f"shop{n}@example.org" for n in range(12)]).to_csv(
+        tmp_path / "shops.csv"
+    )
+    return tmp_path / "shops.csv"
 
 
 @pytest.fixture

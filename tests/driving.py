@@ -17,6 +17,8 @@ ROOT = Path(__file__).parent.parent
 CHROMIUM = os.environ.get("MDS_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
 QUIET_SECONDS = 0.8
+# Streamlit Community Cloud forces this on.
+FAST_RERUNS = {"STREAMLIT_RUNNER_FAST_RERUNS": "true"}
 
 
 def free_port():
@@ -64,6 +66,10 @@ class Visitor:
 
     def __init__(self, browser, url, width=1366, height=850, **options):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.open_tab(url)
+
+    def open_tab(self, url):
+        """From now on, the visitor works in this one."""
         self.page = self.context.new_page()
         self.page.set_default_timeout(int(os.environ.get("MDS_TEST_PATIENCE_MS", 60_000)))
         self.requests, self.errors = [], []
@@ -71,6 +77,13 @@ class Visitor:
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.goto(url)
+        self.arrive()
+
+    def reload(self):
+        self.page.reload()
+        self.arrive()
+
+    def arrive(self):
         self.page.wait_for_selector(".st-key-address_bar", state="attached")
         self.settle()
 
@@ -81,7 +94,8 @@ class Visitor:
             """(quiet) => {
                 const draws = [...document.querySelectorAll('.mds-plot')].map((plot) => plot.dataset.draws);
                 const isIdle = document.querySelector('[data-test-script-state=notRunning]') && draws.every(Boolean)
-                    && !document.querySelector('[data-testid=stSkeleton], [data-testid=stFileChipIconSpinner]');
+                    && !document.querySelector(`[data-testid=stSkeleton], [data-testid=stFileChipIconSpinner],
+                        .st-key-returning`);
                 if (!isIdle || window.lastDraws !== draws.join()) window.quietSince = null;
                 window.lastDraws = draws.join();
                 return isIdle && performance.now() - (window.quietSince ??= performance.now()) > quiet;
@@ -129,6 +143,13 @@ class Visitor:
     @property
     def text(self):
         return self.page.locator("body").inner_text()
+
+    @property
+    def title(self):
+        return self.page.locator(".st-key-header h4").inner_text()
+
+    def chosen(self, key):
+        return self.page.locator(f"[class*=st-key-{key}] input").input_value()
 
     def plot(self, expression, key="map"):
         return self.page.locator(f".st-key-{key} .mds-plot").evaluate(f"(plot) => {expression}")

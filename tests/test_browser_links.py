@@ -4,26 +4,12 @@ import re
 import subprocess
 from contextlib import ExitStack
 
-import numpy as np
-import pandas as pd
-import pytest
 from driving import ROOT, free_port, serving, wait_for
 from numpy.testing import assert_allclose
 
 import mds_core as mds
 
 LOOK = "plot._fullData.map((trace) => [trace.name, trace.marker?.color])"
-
-
-@pytest.fixture
-def shops(tmp_path):
-    frame = pd.DataFrame(
-        np.random.default_rng(0).normal(size=(12, 5)).round(1), [f"Shop {n}" for n in range(12)], list("vwxyz")
-    )
-    frame.assign(region=list("NSE") * 4, contact=[f"shop{n}@example.org" for n in range(12)]).to_csv(
-        tmp_path / "shops.csv"
-    )
-    return tmp_path / "shops.csv"
 
 
 def short_link(visitor):

@@ -8,12 +8,10 @@ import pytest
 from headless import change, counted, key_of, on_screen, ran, session_of, upload
 from numpy.testing import assert_allclose
 from shapes import STAR, matrix_of, tricky_table
-from streamlit.testing.v1 import AppTest
 
 import mds_core as mds
 from mds_core.view import PAGES
-from pages.shell.compute import jobs, results
-from pages.shell.compute.cache import MB, Cache
+from pages.shell.compute import jobs
 from pages.shell.widgets.messages import literal
 
 RNG = np.random.default_rng(0)
@@ -130,9 +128,9 @@ def test_reading_again_keeps_or_returns_what_was_withheld(app):
     upload(app, "name,x,y,z\na,1,2,3\nb,3,8,1\nc,4,1,7\nd,9,4,2\n")
     ran(app.selectbox(key=key_of(app, "exclude")).select("b"))
     ran(app.toggle(key=key_of(app, "read_transpose")).set_value(True))
-    assert any("the exclusion of 'b'" in caption.value for caption in app.caption)
+    assert any("the exclusion of 'Q' and 'b'" in caption.value for caption in app.caption)
     ran(app.toggle(key=key_of(app, "read_transpose")).set_value(False))
-    assert state.inputs.shape.excluded == ("b",)
+    assert state.inputs.shape.excluded == ("Q", "b")
 
 
 def test_settings_pass_on_to_a_like_file_only(app):
@@ -167,7 +165,9 @@ def test_no_widget_keeps_a_result_alive_once_its_visitor_has_moved_on(app):
 def test_new_rows_need_no_labels(app):
     upload(app, "x,y\n1.5,2\n3,9\n4,1\n9,4\n")
     ran(app.switch_page("pages/compare.py"))
-    assert not ran(app.file_uploader(key=key_of(app, "new_rows")).set_value(("new.csv", b"x,y\n2,5\n7,3\n", "text/csv"))).error
+    assert not ran(
+        app.file_uploader(key=key_of(app, "new_rows")).set_value(("new.csv", b"x,y\n2,5\n7,3\n", "text/csv"))
+    ).error
     assert len(app.dataframe[0].value) == 2
 
 

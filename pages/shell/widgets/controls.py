@@ -3,8 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from mds_core.errors import InputError
-from pages.shell.widgets.messages import literal
 from functools import partial
 from itertools import count
 from typing import Any
@@ -13,10 +11,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from mds_core.errors import InputError
 from mds_core.recipe import File
 from pages.shell.session import screen
 from pages.shell.session.state import change_view, one_step, session
 from pages.shell.widgets.handlers import handler
+from pages.shell.widgets.messages import literal
 
 MOST_LISTED, MOST_MATCHES = 10_000, 200
 # A page that outlives a restart of the server still has the keys that it was given before.
