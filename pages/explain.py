@@ -1,49 +1,141 @@
 """What the axes mean, and whether groups differ."""
 
+import pandas as pd
 import streamlit as st
 
 from mds_core.errors import InputError
-from mds_core.figures.marks import grouping
+from mds_core.insight.circularity import why_circular
 from mds_core.insight.clusters import CLUSTER_NAME, clusters_from, tree
-from mds_core.insight.groups import permanova, why_circular
+from mds_core.insight.findings import for_groups, for_vectors, group_pairs, group_test, has_pairs, vector_table
+from mds_core.insight.groups import GroupTest
+from mds_core.insight.species import has_variable_positions
+from mds_core.insight.terms import is_grouping
+from mds_core.insight.vector_tests import MADE_THE_DISTANCES
 from mds_core.insight.vectors import axis_correlations, fit_vectors, numeric_columns
 from mds_core.view import OUTLINES
 from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import map_controls
+from pages.shell.panels import design_controls, map_controls, style_menu
 from pages.shell.session import screen
 from pages.shell.session.state import change_view
-from pages.shell.widgets.controls import bound, view_control
-from pages.shell.widgets.messages import literal
+from pages.shell.widgets.controls import bound, button, view_control
+from pages.shell.widgets.messages import literal, show_notes
 from pages.shell.widgets.tables import bar, decimals, download_table, preview
-
-FIRST_ARROWS = 6
 
 navigation.frame()
 header("Explain")
 project = screen.project()
 result, view = project.analysis, project.view
+name, geometry = view.grouped_by, view.geometry.changed(turned_by_hand=view.turned_by_hand)
+shows_clusters = bool(view.clusters) and not view.misfit
 numeric = numeric_columns(result.space.dataset.attributes)
-vectors = (
-    results.cached(fit_vectors, result, None, view.geometry)["r2"].dropna().sort_values(ascending=False, kind="stable")
-)
+shown_axes = len(view.shown_axes(len(result.axes)))
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+
+def controls() -> None:
     map_controls.dimension_switch(project)
     map_controls.color_choice(project, "Groups", with_misfit=False)
-    if (view.grouped_by or view.clusters) and len(view.shown_axes(len(result.axes))) == 2:
+    if name:
+        design_controls.kind_switch(
+            project, name, "Take it for", "view_color_as", view.color_as, lambda kind: change_view(color_as=kind)
+        )
+    if shown_axes == 2 and (shows_clusters or (name and results.cached(is_grouping, result, name, view.color_as))):
         view_control(st.segmented_control, "Outline", "outline", options=OUTLINES, format_func=str.title, required=True)
-    if len(vectors):
-        bound(
-            st.toggle,
-            "Variable arrows",
-            "show_arrows",
-            bool(view.arrows),
-            lambda on: change_view(arrows=list(vectors.index[: FIRST_ARROWS * on])),
+    if name or view.arrows:
+        design_controls.menu(project)
+    if numeric:
+        style_menu.arrow_switch(project)
+    is_community = result.dataset.content in ("counts", "reads") or result.settings.metric in ("braycurtis", "jaccard")
+    if (is_community or view.species) and results.cached(has_variable_positions, result):
+        view_control(
+            st.toggle, "Species points", "species", help="Each variable at its weighted average of the objects."
         )
 
-with st.container():
+
+def on_misfit() -> None:
+    st.caption("The map is coloured by misfit, so it shows no groups.")
+    if view.color or view.clusters:
+        button("Show the groups again", lambda: change_view(misfit=False))
+
+
+def on_clusters() -> None:
+    merges = results.cached(tree, result)
+    sampled = " They are clusters of landmarks, and each object joins its nearest." if merges.is_sampled else ""
+    st.info(f"Ward's hierarchical clusters of the original distances.{sampled} {why_circular(result, CLUSTER_NAME)}")
+    number = view.clusters
+    download_table(
+        "Download the clusters", "clusters.csv", result, lambda: clusters_from(result, merges, number).to_frame()
+    )
+
+
+def on_test(test: GroupTest) -> None:
+    if test.unanswered:
+        design_controls.ask_about(test.unanswered[0], str(name))
+        return
+    st.info(literal(test.sentence))
+    method = f"Tested on the original distances, not the map, with {test.permutations} permutations."
+    if test.is_trend:
+        method += " A trend has one degree of freedom."
+    elif pd.notna(test.dispersion_p):
+        method += " Spread is the distance to the group's centroid, adjusted for bias; vegan's default is the median."
+    st.caption(literal(" ".join([method, *test.notes])))
+
+
+def pairs_of_groups() -> None:
+    bound(
+        st.toggle,
+        "Test every pair of groups",
+        "design_pairs",
+        view.design.pairs,
+        lambda on: design_controls.change_design(pairs=on),
+    )
+    if not view.design.pairs:
+        return
+    pairs = results.cached(group_pairs, result, for_groups(view))
+    if isinstance(pairs, InputError):
+        st.info(literal(str(pairs)))
+        return
+    untested = " A dash marks a pair that the design cannot test." if pairs["p"].isna().any() else ""
+    st.caption(f"Read the adjusted p, which allows for the number of pairs by Holm's method.{untested}")
+    names = {"f": "F", "r2": "R²", "p_adjusted": "adjusted p"}
+    preview(
+        pairs.sort_values("p", kind="stable").astype({"first": str, "second": str}).rename(columns=names),
+        hide_index=True,
+        column_config={**decimals("F", "R²", form="%.2f"), **decimals("p", "adjusted p", form="%.3g")},
+    )
+
+
+def variables(is_asking: bool) -> None:
+    """`is_asking` says that the page has a question open already."""
+    r2 = results.cached(fit_vectors, result, None, geometry)["r2"].dropna().sort_values(ascending=False, kind="stable")
+    if r2.empty:
+        return
+    st.markdown("#### What the axes correlate with")
+    table = results.cached(axis_correlations, result, None, geometry).loc[r2.index]
+    formats = {**decimals(*table.columns, form="%+.2f"), "R²": bar(form="%.2f"), **decimals("p", form="%.3g")}
+    table = table.assign(**{"R²": r2})
+    caption = (
+        "Pearson's r with each axis. R² is the share of the variable that the axes on screen explain; "
+        "its arrow points where it grows."
+    )
+    tests = results.cached(vector_table, result, for_vectors(view)) if view.arrows else None
+    if tests is not None and tests["p"].notna().any():
+        caption += " Arrows have a permutation p, under the same design, unless their variable made the distances."
+        table = table.assign(p=tests["p"].where(tests["nested"].isna()))
+        table = table.sort_values("p", key=pd.isna, kind="stable")
+    st.caption(caption)
+    if tests is not None:
+        if len(nested := tests["nested"].dropna()) and not is_asking:
+            design_controls.ask_about(nested.iloc[0], nested.index[0])
+        reasons = tests["why_untested"].dropna()
+        show_notes([f"No p for '{each}'. {why}" for each, why in reasons[reasons != MADE_THE_DISTANCES].items()])
+    preview(table, column_config=formats)
+
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    controls()
+with st.container(gap="xsmall"):
     if view.arrows:
         bound(
             st.multiselect,
@@ -54,39 +146,23 @@ with st.container():
             options=numeric,
             label_visibility="collapsed",
         )
-    findings = st.empty()
-    if not (view.grouped_by or view.clusters):
-        findings.caption("Under 'Groups', choose a column to test whether its groups differ, or clusters to find some.")
+    findings = st.container(gap="xsmall")
 map_controls.draw(project)
 
-if view.clusters:
-    merges = results.cached(tree, result)
-    sampled = " They are clusters of landmarks, and each object joins its nearest." * merges.is_sampled
-    findings.info(
-        f"Ward's hierarchical clusters of the original distances.{sampled} {why_circular(result, CLUSTER_NAME)}"
-    )
-    download_table(
-        "Download the clusters", "clusters.csv", result, lambda: clusters_from(result, merges, view.clusters).to_frame()
-    )
-elif name := view.grouped_by:
-    try:
-        test = results.derived(
-            "permanova",
-            name,
-            result,
-            lambda progress: permanova(result, grouping(result, str(name)), progress=progress),
-        )
-        method = f"Both tests use the original distances, not the map, and {test.permutations} permutations."
-        findings.info(literal(" ".join([test.sentence, method, *test.notes])))
-    except InputError as refusal:
-        findings.info(literal(str(refusal)))
-
-if len(vectors):
-    st.markdown("#### What the axes correlate with")
-    st.caption(
-        "Pearson's r with each axis. R² is the share of the variable that the axes on screen explain; "
-        "its arrow points where it grows."
-    )
-    table = results.cached(axis_correlations, result, None, view.geometry).loc[vectors.index].assign(**{"R²": vectors})
-    preview(table, column_config={**decimals(*table.columns, form="%+.2f"), "R²": bar(form="%.2f")})
+test = results.cached(group_test, result, for_groups(view)) if name else None
+with findings:
+    if view.misfit:
+        on_misfit()
+    elif shows_clusters:
+        on_clusters()
+    elif isinstance(test, GroupTest):
+        on_test(test)
+    elif test:
+        st.info(literal(str(test)))
+    else:
+        st.caption("Under 'Groups', choose a column to test whether its groups differ, or clusters to find some.")
+is_asking = isinstance(test, GroupTest) and bool(test.unanswered)
+if has_pairs(test) and not is_asking:
+    pairs_of_groups()
+variables(is_asking)
 map_controls.follow_with_shares(result)

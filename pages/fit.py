@@ -10,9 +10,10 @@ from mds_core.export.summary import neighbourhood_sentence
 from mds_core.figures.charts import dimensions_spec, shepard_spec
 from mds_core.figures.heatmaps import residual_spec
 from mds_core.insight.dimensions import stress_by_dimensions
-from mds_core.insight.fit import misfit, sammon_loss
+from mds_core.insight.fit import disparities_in_words, misfit, sammon_loss
 from mds_core.insight.neighbours import neighbourhoods
 from mds_core.insight.noise import verdict
+from mds_core.insight.on_screen import hidden_axes_note
 from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
@@ -23,7 +24,7 @@ from pages.shell.widgets import chart
 from pages.shell.widgets.controls import view_control
 from pages.shell.widgets.handlers import handler
 from pages.shell.widgets.messages import literal, show_notes
-from pages.shell.widgets.tables import bar, decimals
+from pages.shell.widgets.tables import decimals
 
 navigation.frame()
 header("Fit")
@@ -32,41 +33,54 @@ result = project.analysis
 
 
 def pickable(table: pd.DataFrame, key: str, label_columns: list[str], **more: Any) -> None:
-    """Ticking a row selects its objects on the map."""
+    """Ticking a row selects its objects on the map. The tick follows the selection, since the rows can change."""
+    objects = table[label_columns].astype(str).to_numpy().tolist()
+    ticked = [row for row, labels in enumerate(objects) if set(labels) == set(project.view.selection)]
 
     def picked() -> None:
-        select(table.iloc[st.session_state[key].selection.rows][label_columns].to_numpy().ravel())
+        select([label for row in st.session_state[key]["selection"]["rows"] for label in objects[row]])
 
+    st.session_state[key] = {"selection": {"rows": ticked}}
     st.dataframe(table, key=key, on_select=handler(key, picked), selection_mode="single-row", hide_index=True, **more)
+
+
+def share_bar(percentages: "pd.Series[float]") -> Any:
+    """The longest bar is full: among thousands, even the worst has a tiny share."""
+    longest = float(percentages.max()) or 1.0
+    return st.column_config.ProgressColumn(
+        "share of the error", format="%.2g%%" if longest < 10 else "%.0f%%", min_value=0, max_value=longest
+    )
 
 
 def worst() -> None:
     found = results.cached(misfit, result)
-    share = bar("share of the error")
-    for suspect in found.pairs.dropna(subset="detour").itertuples():
+    for suspect in found.pairs.dropna(subset="mistyped").itertuples():
         st.warning(
             literal(
-                f"'{suspect.first!s}' to '{suspect.second!s}' is {suspect.given:.6g}, "
-                f"but only {suspect.detour:.6g} by way of a third object. Is it mistyped?"
+                f"'{suspect.first!s}' to '{suspect.second!s}' is {suspect.given:.6g}, which is {suspect.mistyped!s} "
+                "to agree with the other distances. Is it mistyped?"
             )
         )
     left, right = st.columns([2, 3])
     with left:
         st.markdown("**Worst objects**")
         objects = found.worst_objects(8).rename_axis("object").reset_index()
-        pickable(objects, "worst_objects", ["object"], column_config={**decimals("misfit"), "share": share})
+        objects["share"] *= 100
+        columns = {**decimals("misfit"), "share": share_bar(objects["share"])}
+        pickable(objects, "worst_objects", ["object"], column_config=columns)
     with right:
         st.markdown("**Worst pairs**")
         pairs = found.pairs.head(8)[["first", "second", "given", "drawn", "share"]].rename(
             columns={"drawn": "on the map"}
         )
+        pairs["share"] *= 100
         # Among millions of pairs, none has a share to speak of.
         columns = {
             **decimals("given", "on the map", form="%.4g"),
-            "share": share if pairs["share"].max() > 0.005 else None,
+            "share": share_bar(pairs["share"]) if pairs["share"].max() > 0.5 else None,
         }
         pickable(pairs, "worst_pairs", ["first", "second"], column_config=columns)
-    sampled = f" Each object was compared with a sample of {found.partners:,} others." * found.is_sampled
+    sampled = f" Each object was compared with a sample of {found.partners:,} others." if found.is_sampled else ""
     st.caption(
         "Tick a row to see it on the map below. "
         f"An object's misfit is what Stress-1 would be if all were drawn as badly.{sampled}"
@@ -116,24 +130,25 @@ def neighbours() -> None:
 with st.container(border=True):
     with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
         st.metric(
-            "Stress-1" + " (sampled pairs)" * result.stress1_is_sampled,
+            "Stress-1 (sampled pairs)" if result.stress1_is_sampled else "Stress-1",
             f"{screen.stress1(result):.3f}",
             width="content",
         )
         noise = st.container(width="content")
-        if result.settings.method == "sammon":
+        if result.method.has_sammon_weights:
             st.metric("Sammon's loss", f"{results.cached(sammon_loss, result):.4g}", width="content")
         st.latex(r"\text{Stress-1} = \sqrt{\textstyle\sum (d - \hat{d})^2 \big/ \sum d^2}", width="content")
     judged = results.cached(verdict, result)
     noise.metric(
-        "Stress-1 of noise" + " (sampled objects)" * judged.is_sampled, f"{judged.typical_noise:.3f}", width="content"
+        "Stress-1 of noise (sampled objects)" if judged.is_sampled else "Stress-1 of noise",
+        f"{judged.typical_noise:.3f}",
+        width="content",
     )
-    opening, _, rest = judged.text.partition(". ")
-    st.markdown(f"**{literal(opening)}.** {literal(rest)}")
-    starts = "" if result.settings.method == "classical" else " " + starts_sentence(result).capitalize()
-    st.caption(
-        f"d is a distance on the map, and d̂ the nearest that the given distances allow. Zero is a perfect fit.{starts}"
-    )
+    st.markdown(f"**{literal(judged.finding)}** {literal(judged.grounds)}")
+    starts = f" {starts_sentence(result).capitalize()}" if result.method.takes_starts else ""
+    st.caption(f"d is a distance on the map, and d̂ {disparities_in_words(result)}. Zero is a perfect fit.{starts}")
+    if hidden := results.cached(hidden_axes_note, result, project.view.geometry):
+        st.info(hidden, icon=":material/visibility_off:")
 show_notes(result.solution.notes)
 
 parts = {

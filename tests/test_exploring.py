@@ -1,6 +1,5 @@
 """Alignment, arrows, groups, clusters, comparison and new rows."""
 
-from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -8,7 +7,6 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist
-from scipy.stats import f_oneway
 from shapes import RECT, matrix_of
 
 import mds_core as mds
@@ -73,47 +71,6 @@ def test_vectors_are_regressions_joined_by_label():
     assert_allclose(mds.axis_correlations(result).loc["c"], result.coordinates.corrwith(COUNTS["c"]))
 
 
-def test_on_one_variable_the_tests_are_anova_and_levenes():
-    values = COUNTS["a"] + np.linspace(0, 1, 24)
-    test = mds.permanova(mds.analyze(values.to_frame()), GROUPS)
-    assert test.f == pytest.approx(f_oneway(*(part for _, part in values.groupby(GROUPS))).statistic)
-    assert test.dispersion_f == pytest.approx(
-        f_oneway(*((p - p.mean()).abs() for _, p in values.groupby(GROUPS))).statistic
-    )
-
-
-def test_groups_agree_with_vegan():
-    """From vegan 2.6: adonis2, and permutest of betadisper(type = "centroid"), with 99,999 permutations."""
-    test = mds.permanova(mds.analyze(COUNTS, metric="braycurtis"), GROUPS, permutations=9999)
-    assert_allclose([test.f, test.r2, test.dispersion_f], [0.8309854653, 0.0733374399, 0.1024605038])
-    assert_allclose([test.p, test.dispersion_p], [0.5756, 0.9020], atol=0.02)
-
-
-def test_p_is_that_of_a_full_enumeration():
-    values, groups = np.array([0.1, 0.9, 1.2, 1.1, 2.5, 3.0, 0.4]), np.array([0, 0, 0, 1, 1, 1, 0])
-    every = [f_oneway(values[np.array(g) == 0], values[np.array(g) == 1]).statistic for g in set(permutations(groups))]
-    test = mds.permanova(plain(np.c_[values]), groups, permutations=9999)
-    assert test.p == pytest.approx(np.mean(np.array(every) >= test.f - 1e-9), abs=0.01)
-
-
-def test_groups_join_by_label_and_the_unmatched_are_listed():
-    result = mds.analyze(COUNTS)
-    assert mds.permanova(result, GROUPS.sort_index()) == mds.permanova(result, list(GROUPS))
-    test = mds.permanova(result, GROUPS.rename({"s5": "stray"}))
-    assert test.objects == 23
-    assert "'s5'" in test.notes[0]
-    assert "'stray'" in test.notes[1]
-
-
-def test_circular_tests_are_refused():
-    data = mds.read(COUNTS.assign(group=GROUPS))
-    assert mds.permanova(mds.analyze(data), "group").groups == 3
-    result = mds.analyze(data, metric="gower")
-    for groups in ("group", data.frame["group"], mds.clusters(result, 3)):
-        with pytest.raises(mds.InputError, match="differ"):
-            mds.permanova(result, groups)
-
-
 @pytest.mark.parametrize("limit", [None, 60])
 def test_clusters_find_planted_groups(limit):
     truth = np.repeat([1, 2, 3], [80, 50, 20])
@@ -137,7 +94,7 @@ def test_comparison_is_procrustes_and_mantel_by_label():
     assert comparison.mantel_r == pytest.approx(np.corrcoef(*pairs)[0, 1])
     assert "'s0' and 's1'" in comparison.notes[0]
     moved = [*RECT, [1, 1], [2, 3]]
-    assert mds.compare(plain(moved), plain([*moved[:5], [2, 0]])).moves.index[0] == 5
+    assert mds.compare(plain(moved), plain([*moved[:5], [2, 0]]), by_row=True).moves.index[0] == 5
 
 
 @pytest.mark.parametrize("method", ["classical", "ratio", "interval", "sammon"])

@@ -41,9 +41,9 @@ def ratings(method):
 def test_every_view_of_the_error_adds_up_to_stress1(method):
     result = ratings(method)
     pairs, square, found = shepard(result), residuals(result).frame, misfit(result, worst_pairs=1000)
-    errors = pairs.drawn - pairs.fitted
-    assert np.sqrt((errors**2).sum() / (pairs.drawn**2).sum()) == pytest.approx(result.stress1)
-    assert_array_equal(result.distances.to_numpy()[pairs.first, pairs.second], pairs.given)
+    errors = pairs.distances - pairs.disparities
+    assert np.sqrt((errors**2).sum() / (pairs.distances**2).sum()) == pytest.approx(result.stress1)
+    assert_array_equal(result.distances.to_numpy()[pairs.first, pairs.second], pairs.dissimilarities)
     square = square.loc[result.labels, result.labels]
     assert_allclose(square.to_numpy()[pairs.first, pairs.second], errors)
     assert_array_equal(square.isna(), result.distances.isna())
@@ -185,7 +185,7 @@ def test_noise_has_no_elbow(method):
 @pytest.mark.parametrize("flat", [[1.0], [1.0, 1, 1], [0.0, 2, 2], [1.0, 1, 3]])
 def test_the_smallest_maps_have_every_measure(method, flat):
     result = mds.analyze(matrix(np.array(flat)), method=method, starts=1)
-    assert len(misfit(result).pairs) == len(shepard(result).given) == len(flat)
+    assert len(misfit(result).pairs) == len(shepard(result).distances) == len(flat)
     assert not verdict(result).beats_noise
     assert stress_by_dimensions(result).advised <= 2
     assert mds.neighbourhoods(result).trustworthiness == 1

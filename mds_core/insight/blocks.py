@@ -18,8 +18,10 @@ CORNER = 50
 SAMPLED_OBJECTS = 3000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Blocks:
+    """A square matrix that is small enough to draw, with a name for each row."""
+
     values: Floats
     names: list[str]
     note: str
@@ -90,8 +92,11 @@ def averaged(strip: Callable[[slice], Floats], labels: "pd.Index[Any]", objects:
     names = [
         f"{labels[b.start]} … {labels[b.stop - 1]}" if b.stop - b.start > 1 else str(labels[b.start]) for b in blocks
     ]
-    notes = [f"From a random sample of {len(labels):,} of the {objects:,} objects."] * (len(labels) < objects)
-    notes += [f"Each cell is the average of a block of {step} × {step} objects."] * (step > 1)
+    notes = []
+    if len(labels) < objects:
+        notes.append(f"From a random sample of {len(labels):,} of the {objects:,} objects.")
+    if step > 1:
+        notes.append(f"Each cell is the average of a block of {step} × {step} objects.")
     return Blocks(values, names, " ".join(notes))
 
 

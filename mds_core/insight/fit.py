@@ -1,4 +1,4 @@
-"""Where the map's distances depart from the given ones: pair by pair, and object by object."""
+"""Where the map's distances depart from the dissimilarities: pair by pair, and object by object."""
 
 from dataclasses import dataclass
 
@@ -7,10 +7,12 @@ import pandas as pd
 from scipy.spatial.distance import cdist, squareform
 
 from mds_core.analysis import Analysis
-from mds_core.insight.curve import curve_through
+from mds_core.insight.curve import Curve, curve_through
+from mds_core.insight.typos import TRIED, suspects
 from mds_core.solvers.stress.disparities import disparities, known_pairs, sammon_weights
 from mds_core.support.arrays import Flags, Floats, Indices
 from mds_core.support.parallel import Progress, on_every_core, silent, spans
+from mds_core.support.wording import count, listing
 
 FORMULA = "Stress-1 = √(Σ(d − d̂)² / Σd²)"
 # Above this many objects, the Shepard diagram, the heatmap and the fitted curve come from a sample of them.
@@ -18,17 +20,17 @@ MOST_OBJECTS = 2000
 # How many distances `misfit` may measure anew, and how many columns in all. Those that are held are all read.
 MOST_PAIRS, MOST_TERMS = 25_000_000, 2_500_000_000
 LEAST_PARTNERS = 24
-# A few of the longest pairs may look mistyped. If more do, the data are simply not metric.
-LONGEST, MOST_SUSPECTS, DETOUR_FACTOR = 30, 3, 2.5
+# A pair that is too long can draw the map after it, so the longest are candidates for a typo whatever their residuals.
+LONGEST, MOST_CANDIDATES = 30, 200
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Shepard:
-    """The arrays have a value for each known pair."""
+    """The points and the line of a Shepard diagram. The arrays have a value for each known pair."""
 
-    given: Floats
-    drawn: Floats
-    fitted: Floats
+    dissimilarities: Floats
+    distances: Floats
+    disparities: Floats
     first: Indices
     """The position of the pair's first object in the result's labels."""
     second: Indices
@@ -37,44 +39,80 @@ class Shepard:
     objects: int
     is_sampled: bool
 
+    def __repr__(self) -> str:
+        return f"<Shepard: {count(len(self.distances), 'pair')}>"
 
-@dataclass(frozen=True, eq=False)
+    @property
+    def given(self) -> Floats:
+        return self.dissimilarities
+
+    @property
+    def drawn(self) -> Floats:
+        return self.distances
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Residuals:
+    """The error of every pair, as a matrix."""
+
     frame: pd.DataFrame
     """d − d̂, square: positive where a pair is drawn too far apart, and NaN where it is missing."""
     is_sampled: bool
 
+    def __repr__(self) -> str:
+        return f"<Residuals: {count(len(self.frame), 'object')}>"
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Misfit:
+    """The objects and the pairs that the map draws worst."""
+
     objects: pd.DataFrame
     """Every object, in the map's order: its `misfit`, which is Stress-1 as it would be if all objects were drawn as
     badly, and its `share` of the squared error."""
     pairs: pd.DataFrame
-    """The worst pairs, worst first: `first`, `second`, `given`, `drawn`, `fitted`, `residual`, `share` and
-    `detour`. That is NaN but for a pair that looks mistyped, being far longer than this route through a third object.
-    Such a pair leads the list whatever its residual, since it can bend the map until it fits."""
+    """The worst pairs, worst first: `first`, `second`, `given`, `drawn`, `fitted`, `residual` and `share`.
+    A pair that looks `mistyped` ("too long" or "too short") leads the list whatever its residual, since it can bend
+    the map until it fits. `detour` is the shortest route through a third object, for a pair that is too long."""
     partners: int
     """How many objects each one was compared with."""
     is_sampled: bool
+
+    def __repr__(self) -> str:
+        return f"<Misfit: {count(len(self.objects), 'object')}, worst {listing(self.worst_objects(3).index)}>"
 
     def worst_objects(self, count: int = 10) -> pd.DataFrame:
         return self.objects.nlargest(count, "misfit")
 
 
+def disparities_in_words(result: Analysis) -> str:
+    """What d̂ is under the map's method."""
+    if result.method.is_spectral:
+        return (
+            "the given distance, rescaled by the one factor that suits the map best, since a classical map's "
+            "distances tend to fall short"
+        )
+    return {
+        "ratio": "the given distance, rescaled by the one factor that suits the map best",
+        "interval": "the given distance, shifted and rescaled to suit the map best",
+        "ordinal": "the nearest value that keeps the order of the given distances",
+    }[result.method.transformation]
+
+
 def shepard(result: Analysis) -> Shepard:
-    rows, given, drawn, known = _sampled_pairs(result)
-    fitted = disparities(given, drawn, str(result.settings.method))
+    """The Shepard diagram. Above `MOST_OBJECTS` objects, that of a sample."""
+    rows, dissimilarities, distances, known = _sampled_pairs(result)
+    fitted = disparities(dissimilarities, distances, result.method.transformation)
     first, second = (rows[side[known]] for side in np.triu_indices(len(rows), 1))
-    curve = curve_through(given, fitted, str(result.settings.method)).corners()
-    return Shepard(given, drawn, fitted, first, second, curve, len(rows), len(rows) < len(result.labels))
+    curve = curve_through(dissimilarities, fitted, result.method.transformation).corners()
+    return Shepard(dissimilarities, distances, fitted, first, second, curve, len(rows), len(rows) < len(result.labels))
 
 
 def residuals(result: Analysis) -> Residuals:
-    """Rows and columns run along the first axis, so that objects which are drawn together form blocks."""
-    rows, given, drawn, known = _sampled_pairs(result)
+    """The residuals, ordered along the first axis so that objects which are drawn together form blocks."""
+    rows, dissimilarities, distances, known = _sampled_pairs(result)
     flat = np.full(len(known), np.nan)
-    flat[known] = drawn - disparities(given, drawn, str(result.settings.method))
+    flat[known] = distances - disparities(dissimilarities, distances, result.method.transformation)
     order = np.argsort(result.points[rows, 0], kind="stable")
     labels = result.labels[rows[order]]
     frame = pd.DataFrame(squareform(flat, checks=False)[np.ix_(order, order)], labels, labels, copy=False)
@@ -83,15 +121,28 @@ def residuals(result: Analysis) -> Residuals:
 
 def sammon_loss(result: Analysis) -> float:
     """Σ(δ − d)²/δ over Σδ, with the map as drawn. Above `MOST_OBJECTS` objects, that of a sample."""
-    _, given, drawn, _ = _sampled_pairs(result)
-    return float((sammon_weights(given) * (given - drawn) ** 2).sum() / given.sum()) if given.any() else 0.0
+    _, dissimilarities, distances, _ = _sampled_pairs(result)
+    if not dissimilarities.any():
+        return 0.0
+    return float((sammon_weights(dissimilarities) * (dissimilarities - distances) ** 2).sum() / dissimilarities.sum())
 
 
 def misfit(result: Analysis, worst_pairs: int = 20, progress: Progress = silent) -> Misfit:
-    """Each object against all the others or, in a long table, against one sample of them."""
-    space, points, size, method = result.space, result.points, len(result.labels), str(result.settings.method)
-    _, given, drawn, _ = _sampled_pairs(result)
-    curve = curve_through(given, disparities(given, drawn, method), method)
+    """The error of each object, against all the others or, in a long table, against one sample of them.
+
+    Parameters
+    ----------
+    result
+        The map.
+    worst_pairs
+        How many pairs to list.
+    progress
+        Called with the share done.
+    """
+    space, points, size = result.space, result.points, len(result.labels)
+    transformation = result.method.transformation
+    _, dissimilarities, distances, _ = _sampled_pairs(result)
+    curve = curve_through(dissimilarities, disparities(dissimilarities, distances, transformation), transformation)
     partners = _partners(result)
     columns = slice(None) if len(partners) == size else partners
     # The column of each object among the partners, or one past them.
@@ -101,39 +152,60 @@ def misfit(result: Analysis, worst_pairs: int = 20, progress: Progress = silent)
 
     def survey(rows: slice) -> tuple[float, Floats]:
         progress(rows.start / size, "Comparing the map with the data")
-        given, drawn, own = space.between(rows, columns), cdist(points[rows], points[partners]), column_of[rows]
-        given[own < len(partners), own[own < len(partners)]] = np.nan
-        missing = np.isnan(given)
-        given[missing] = drawn[missing] = 0
-        fitted = curve(given, drawn)
-        squares = np.square(drawn - fitted)
+        dissimilarities, distances = space.between(rows, columns), cdist(points[rows], points[partners])
+        own = column_of[rows]
+        dissimilarities[own < len(partners), own[own < len(partners)]] = np.nan
+        missing = np.isnan(dissimilarities)
+        dissimilarities[missing] = distances[missing] = 0
+        squares = np.square(distances - curve(dissimilarities, distances))
         squares[missing] = 0
         errors[rows], counts[rows] = squares.sum(axis=1), len(partners) - missing.sum(axis=1)
         # A pair of two partners is met twice, and listed once.
         missing |= (own[:, None] < len(partners)) & (own[:, None] > np.arange(len(partners)))
         squares[missing] = -1
-        cells = _largest(squares, worst_pairs)
+        cells = _largest(squares, max(worst_pairs, TRIED))
         if space.table is None:
-            cells = np.union1d(cells, _largest(np.where(missing, -1, given), LONGEST))
+            cells = np.union1d(cells, _largest(np.where(missing, -1, dissimilarities), LONGEST))
         row, column = np.divmod(cells, len(partners))
-        found = [rows.start + row, partners[column], given[row, column], drawn[row, column], fitted[row, column]]
-        return float(np.square(drawn).sum()), np.column_stack(found)
+        found = [rows.start + row, partners[column], dissimilarities[row, column], distances[row, column]]
+        return float(np.square(distances).sum()), np.column_stack(found)
 
     parts = on_every_core(survey, spans(size, 2**17 // len(partners)))
     typical = sum(total for total, _ in parts) / max(counts.sum(), 1)
     total = errors.sum() or 1.0
     mean_errors = np.divide(errors, counts, out=np.full(size, np.nan), where=counts > 0)
     objects = pd.DataFrame({"misfit": np.sqrt(mean_errors / (typical or 1)), "share": errors / total}, result.labels)
-
-    found = np.concatenate([pairs for _, pairs in parts])
-    detours = _detours(result, found)
-    worst = np.lexsort((-np.abs(found[:, 3] - found[:, 4]), np.isnan(detours)))[:worst_pairs]
-    first, second, given, drawn, fitted = found[worst].T
-    pairs = pd.DataFrame({"first": result.labels[first.astype(int)], "second": result.labels[second.astype(int)]})
-    share = (drawn - fitted) ** 2 / (total / 2 * size / len(partners))
-    pairs = pairs.assign(given=given, drawn=drawn, fitted=fitted, residual=drawn - fitted, share=share)
-    pairs["detour"] = detours[worst]
+    pairs = _worst_pairs(result, curve, np.concatenate([found for _, found in parts]), worst_pairs)
+    pairs.insert(6, "share", pairs["residual"] ** 2 / (total / 2 * size / len(partners)))
     return Misfit(objects, pairs, min(len(partners), size - 1), len(partners) < size)
+
+
+def _worst_pairs(result: Analysis, curve: Curve, found: Floats, most: int) -> pd.DataFrame:
+    """`found` has a row for each candidate: its two positions, its dissimilarity and its distance."""
+    found = found[np.argsort(-np.abs(found[:, 3] - curve(found[:, 2], found[:, 3])), kind="stable")]
+    mistyped = {}
+    if result.space.table is None:
+        matrix, points = result.space.matrix(), result.points
+        longest = found[np.argsort(-found[:, 2], kind="stable")[:LONGEST]]
+        candidates = np.vstack([found[:MOST_CANDIDATES], longest])[:, :2].astype(np.intp)
+        mistyped = {(each.first, each.second): each for each in suspects(matrix, candidates, points.shape[1])}
+        leading = [[*pair, matrix[pair], np.linalg.norm(points[pair[0]] - points[pair[1]])] for pair in mistyped]
+        found = np.vstack([*leading, found])
+    pairs = pd.DataFrame(found[: most + len(mistyped)], columns=["first", "second", "given", "drawn"])
+    pairs = (
+        pairs.astype({"first": int, "second": int}).drop_duplicates(["first", "second"], ignore_index=True).head(most)
+    )
+    fitted = curve(pairs["given"].to_numpy(), pairs["drawn"].to_numpy())
+    return pairs.assign(
+        first=result.labels[pairs["first"]],
+        second=result.labels[pairs["second"]],
+        fitted=fitted,
+        residual=pairs["drawn"] - fitted,
+        detour=pd.Series([each.detour if each.is_too_long else np.nan for each in mistyped.values()], dtype=float),
+        mistyped=pd.Series(
+            ["too long" if each.is_too_long else "too short" for each in mistyped.values()], dtype="str"
+        ),
+    )
 
 
 def _sampled_pairs(result: Analysis) -> tuple[Indices, Floats, Floats, Flags]:
@@ -153,17 +225,6 @@ def _partners(result: Analysis) -> Indices:
     pool = np.random.default_rng(result.settings.seed).choice(size, min(size, 50 * count), replace=False)
     pool = pool[np.argsort(result.points[pool, 0])]
     return np.sort(pool[((np.arange(count) + 0.5) * len(pool) / count).astype(int)])
-
-
-def _detours(result: Analysis, pairs: Floats) -> Floats:
-    """For the pairs of a matrix that look mistyped, the shortest route through a third object; otherwise NaN."""
-    detours = np.full(len(pairs), np.nan)
-    if result.space.table is None:
-        for pair in np.argsort(-pairs[:, 2], kind="stable")[:LONGEST]:
-            ends = pairs[pair, :2].astype(np.intp)
-            shortest = np.nanmin(result.space.between(ends).sum(axis=0))
-            detours[pair] = shortest if pairs[pair, 2] > DETOUR_FACTOR * shortest else np.nan
-    return detours if np.isfinite(detours).sum() <= MOST_SUSPECTS else np.full(len(pairs), np.nan)
 
 
 def _largest(values: Floats, count: int) -> Indices:

@@ -1,178 +1,220 @@
-"""Do groups differ? PERMANOVA (Anderson 2001) and a test of spread (Anderson 2006), on the original distances."""
+"""Do groups differ, or does a trend run through the objects? PERMANOVA on the original distances."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.data.labels import join_by_label
 from mds_core.errors import InputError
-from mds_core.insight.clusters import CLUSTER_NAME
-from mds_core.support.arrays import Floats, Indices
-from mds_core.support.parallel import Progress, on_every_core, silent, spans
+from mds_core.insight.circularity import parting_variables, why_circular
+from mds_core.insight.nesting import nested_in
+from mds_core.insight.partition import partition
+from mds_core.insight.permutations import PERMUTATIONS, SIGNIFICANCE, require_permutations
+from mds_core.insight.spread import FEWEST_MEMBERS, Spread, spread_test
+from mds_core.insight.study import Column, Study, require_testable, sampled, study_of
+from mds_core.support.parallel import Progress, silent
 from mds_core.support.wording import count, listing
 
-MOST_OBJECTS, SAMPLED_OBJECTS = 5000, 3000
-MAX_PERMUTATIONS = 99_999
-SIGNIFICANCE = 0.05
-# This many permutations share one pass over the distances.
-BATCH = 256
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class GroupTest:
+    """A PERMANOVA of one column and, for groups, a test of their spread."""
+
     f: float
     r2: float
+    """The column's share of the total sum of squares, net of any covariate."""
     p: float
     dispersion_f: float
     dispersion_p: float
+    """NaN for a trend, and for groups that are too small."""
     groups: int
+    """0 for a trend."""
     objects: int
     permutations: int
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...]
+    name: str | None
+    freedom: tuple[int, int]
+    """The degrees of freedom of `f`."""
+    dispersion_freedom: tuple[int, int]
+    least_p: float
+    """The design allows no lower p-value, whatever the data."""
+    net_of: str | None
+    """The covariate in words: "'depth' as a trend"."""
+    shuffling: tuple[str, ...]
+    """A phrase for the units, and one for the blocks, where the design has them."""
+    nested: tuple[str, ...]
+    """Columns that are nested in the groups, but that the design ignores."""
+    unanswered: tuple[str, ...]
+    """Those of them whose rows have not been declared independent."""
+    parted_by: tuple[str, ...]
+    """Variables in the distance that each part the groups perfectly."""
+
+    def __repr__(self) -> str:
+        tested = "a trend" if self.is_trend else count(self.groups, "group")
+        return f"<GroupTest: {tested}, F = {self.f:.2f}, R² = {self.r2:.2f}, p = {self.p:.3g}>"
+
+    @property
+    def is_trend(self) -> bool:
+        return not self.groups
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p <= SIGNIFICANCE and not self.is_too_small
+
+    @property
+    def is_too_small(self) -> bool:
+        """Whether no data could have given a p-value below the usual threshold."""
+        return self.least_p > SIGNIFICANCE * (1 - 1e-9) or 1 / (1 + self.permutations) > SIGNIFICANCE
+
+    @property
+    def design(self) -> tuple[str, ...]:
+        """A phrase for each part of the design."""
+        return self.shuffling if self.net_of is None else (f"net of {self.net_of}", *self.shuffling)
+
+    @property
+    def title(self) -> str:
+        return f"Trend with {self.name}" if self.is_trend else f"Groups by {self.name}"
 
     @property
     def sentence(self) -> str:
-        differ, spread_differs = self.p <= SIGNIFICANCE, self.dispersion_p <= SIGNIFICANCE
-        opening = (
-            f"The {self.groups} groups differ"
-            if differ
-            else f"The {self.groups} groups differ no more than chance would make them"
+        """The finding in plain words, with all that qualifies it."""
+        return " ".join([self._on_position(), *self._on_spread(), *self.caveats()])
+
+    def caveats(self) -> Iterator[str]:
+        """The reasons to doubt the p-value."""
+        if self.unanswered:
+            yield (
+                f"Rows that share a value of {listing(self.unanswered[:1])} always share their "
+                f"{'value of the trend' if self.is_trend else 'group'}. The test takes them to be independent; if they "
+                f"are not, p is too low, and {listing(self.unanswered[:1])} should be the unit that is shuffled."
+            )
+        elif self.nested:
+            yield f"Rows that share a value of {listing(self.nested)} were declared independent."
+        if self.parted_by:
+            does = "follows the trend" if self.is_trend else "parts the groups"
+            subject = (
+                f"The variable {listing(self.parted_by)}"
+                if len(self.parted_by) == 1
+                else f"Each of {listing(self.parted_by, 3)}"
+            )
+            yield (
+                f"{subject} went into the distances and {does} perfectly. If one was made from the other, "
+                "the test is circular and shows nothing."
+            )
+
+    def _on_position(self) -> str:
+        figures = f"(PERMANOVA, {', '.join([f'F = {self.f:.2f}', f'p = {self.p:.3g}', *self.design])})"
+        trend = "the given numbers" if self.name is None else f"'{self.name}'"
+        subject = f"a trend with {trend}" if self.is_trend else f"a difference between the {self.groups:,} groups"
+        share = f"{'it accounts' if self.is_trend else 'they account'} for {self.r2:.0%} of the variation {figures}."
+        if self.is_too_small:
+            least = max(self.least_p, 1 / (1 + self.permutations))
+            cause = "The study is too small" if least == self.least_p else "There are too few permutations"
+            return f"{cause} to show {subject}, since p cannot fall below {least:.2g}; {share}"
+        if not self.is_significant:
+            return f"The test found no evidence of {subject}: {share}"
+        return (
+            f"The objects follow {subject}: {share}" if self.is_trend else f"The {self.groups:,} groups differ: {share}"
         )
-        location = (
-            f"{opening}: they account for {self.r2:.0%} of the variation (PERMANOVA, F = {self.f:.2f}, "
-            f"p = {self.p:.3g})."
-        )
+
+    def _on_spread(self) -> Iterator[str]:
+        if self.is_trend:
+            return
         if np.isnan(self.dispersion_p):
-            return f"{location} The groups are too small or too even for a test of their spread."
+            yield "The groups are too small or too even for a test of their spread."
+            return
         figures = f"(F = {self.dispersion_f:.2f}, p = {self.dispersion_p:.3g})"
-        if spread_differs:
-            caution = ", so the difference may lie in spread as well as in position" if differ else ""
-            return f"{location} Some are more spread out than others {figures}{caution}."
-        reading = ", so the difference is most likely one of position" if differ else ""
-        return f"{location} No difference in their spread was found {figures}{reading}."
+        if self.dispersion_p <= SIGNIFICANCE:
+            finding, reading = "Some are more spread out than others", "may lie in spread as well as in position"
+        else:
+            finding, reading = "No difference in their spread was found", "is most likely one of position"
+        yield f"{finding} {figures}, so the difference {reading}." if self.is_significant else f"{finding} {figures}."
 
 
 def permanova(
-    result: Analysis, groups: Any, permutations: int = 999, seed: int = 0, progress: Progress = silent
+    result: Analysis,
+    groups: Column,
+    permutations: int = PERMUTATIONS,
+    seed: int = 0,
+    progress: Progress = silent,
+    *,
+    treat_as: str | None = None,
+    unit: Column = None,
+    within: Column = None,
+    after: Column = None,
+    after_as: str | None = None,
+    independent: Collection[str] = (),
 ) -> GroupTest:
-    """`groups` is a column's name, a Series or mapping (joined by label), or a sequence in the dataset's order."""
-    if not 1 <= permutations <= MAX_PERMUTATIONS:
-        raise InputError(f"permutations must be from 1 to {MAX_PERMUTATIONS:,}, not {permutations}.")
-    column, notes = _by_label(result, groups)
-    if reason := why_circular(result, column.name):
-        raise InputError(reason)
-    rows = np.flatnonzero(column.notna())
-    if len(rows) < len(column):
-        notes.append(
-            f"{count(len(column) - len(rows), 'object')} with no group left out: "
-            f"{listing(column.index[column.isna()])}."
-        )
+    """A test of whether the distances differ between groups, or follow a trend (Anderson 2001).
+
+    Parameters
+    ----------
+    result
+        The analysis whose original distances are tested.
+    groups
+        A column's name, a Series or mapping (joined by label), or a sequence in the dataset's order.
+    permutations, seed
+        How many shuffles to make, and their seed.
+    progress
+        Called with the share done.
+    treat_as
+        "groups" or "trend". By default, whole numbers that repeat are groups, and other numbers a trend.
+    unit
+        A column, given as `groups` is. Rows that share a value are shuffled together.
+    within
+        A column of blocks. Rows, or units, are shuffled only inside their block.
+    after, after_as
+        A covariate, whose effect is taken out first, and its `treat_as`.
+    independent
+        Columns that are nested in the groups, but whose rows are known to be independent.
+    """
+    require_permutations(permutations)
     rng = np.random.default_rng(seed)
-    if len(rows) > min(MOST_OBJECTS, result.space.exact_limit):
-        rows = np.sort(rng.choice(rows, min(SAMPLED_OBJECTS, result.space.exact_limit), replace=False))
-        notes.append(f"The tests use a random sample of {len(rows):,} objects.")
-    codes = pd.factorize(column.iloc[rows])[0]
-    sizes = np.bincount(codes)
-    if not 2 <= len(sizes) < len(rows):
-        raise InputError(
-            f"A test needs two groups or more, and some with several members, but {count(len(rows), 'object')} "
-            f"fall into {count(len(sizes), 'group')}. Choose another column."
+    whole = study_of(result, groups, treat_as, unit, within, after, after_as)
+    study, parted_by = ready_to_test(result, whole, rng)
+    term, distances = study.term, result.space.take(study.rows).matrix(progress)
+    found = partition(distances, study, permutations, rng, progress)
+    spread = Spread() if term.is_trend else spread_test(distances, term.codes, study.scheme, permutations, rng)
+    notes, nested = list(study.notes), nested_in(result, whole)
+    if spread.left_out and not np.isnan(spread.p):
+        members = "units" if study.unit else "members"
+        notes.append(
+            f"The test of spread leaves out {count(spread.left_out, 'group')} of fewer than {FEWEST_MEMBERS} {members}."
         )
-    distances = result.space.take(rows).matrix(progress)
-    to_own_group, total = _sums_of_squares(distances, codes)
-    if np.isnan(total):
-        raise InputError(
-            "A test of groups needs every pair's distance, and some are missing. Fill the gaps, "
-            "or leave those rows out."
-        )
-    if not total:
-        raise InputError("The objects in these groups are all identical, so there is nothing to test.")
-
-    # The distance to a group's centroid follows from the distances alone, as in vegan's betadisper.
-    within_each = np.bincount(codes, to_own_group) / (2 * sizes)
-    spread = np.sqrt(np.maximum((to_own_group - within_each[codes]) / sizes[codes], 0))
-    residuals = spread - (np.bincount(codes, spread) / sizes)[codes]
-    within, freedom = float(within_each.sum()), (len(rows) - len(sizes)) / (len(sizes) - 1)
-
-    shuffled_within, shuffled_between = _shuffled(distances, codes, residuals, permutations, rng, progress)
-    dispersion_f = dispersion_p = np.nan
-    if (unexplained := float(residuals @ residuals)) > 1e-14 * total:
-        dispersion_f = float(((spread - residuals - spread.mean()) ** 2).sum()) / unexplained * freedom
-        reached = shuffled_between * freedom >= dispersion_f * (1 - 1e-9) * (unexplained - shuffled_between)
-        dispersion_p = (1 + int(reached.sum())) / (1 + permutations)
     return GroupTest(
-        f=(total - within) / within * freedom if within else np.inf,
-        r2=1 - within / total,
-        p=(1 + int((shuffled_within <= within + 1e-10 * total).sum())) / (1 + permutations),
-        dispersion_f=dispersion_f,
-        dispersion_p=dispersion_p,
-        groups=len(sizes),
-        objects=len(rows),
+        f=found.f,
+        r2=found.r2,
+        p=found.p,
+        dispersion_f=spread.f,
+        dispersion_p=spread.p,
+        groups=0 if term.is_trend else term.width + 1,
+        objects=len(study.rows),
         permutations=permutations,
         notes=tuple(notes),
+        name=term.name,
+        freedom=found.freedom,
+        dispersion_freedom=spread.freedom,
+        least_p=found.least_p,
+        net_of=study.covariate and study.covariate.in_words,
+        shuffling=tuple(_shuffling(study)),
+        nested=nested,
+        unanswered=tuple(name for name in nested if name not in independent),
+        parted_by=parted_by,
     )
 
 
-def why_circular(result: Analysis, name: object) -> str | None:
-    """The reason why these groups cannot be tested, if they were made from the distances or went into them."""
-    if name == CLUSTER_NAME:
-        return "Clusters are made from these very distances, so they would always seem to differ. No test is offered."
-    table = result.space.table
-    if table and name in table.columns:
-        return (
-            f"'{name}' went into the distances, so its groups are bound to differ. "
-            "To test it, make it an annotation instead of a variable."
-        )
-    return None
+def ready_to_test(result: Analysis, study: Study, rng: np.random.Generator) -> tuple[Study, tuple[str, ...]]:
+    """The study or a sample of it, and the variables that part its groups. A circular or void test is refused."""
+    if reason := why_circular(result, study.term.name):
+        raise InputError(reason)
+    require_testable(study)
+    sample = sampled(study, result.space.exact_limit, rng)
+    return sample, parting_variables(result, sample.term, sample.rows)
 
 
-def _by_label(result: Analysis, groups: Any) -> tuple["pd.Series[Any]", list[str]]:
-    if isinstance(groups, str):
-        return result.column(groups), []
-    if not isinstance(groups, pd.Series | Mapping):
-        labels = result.dataset.labels if len(groups) == len(result.dataset.labels) else result.labels
-        if len(groups) != len(labels):
-            raise InputError(f"There are {len(labels):,} objects but {len(groups):,} group labels. Give one for each.")
-        return pd.Series(list(groups), index=labels).reindex(result.labels), []
-    series = pd.Series(groups)
-    joined, notes = join_by_label(result.labels, series.to_frame(), "the groups")
-    return pd.Series(joined.iloc[:, 0], name=series.name), list(notes)
-
-
-def _sums_of_squares(distances: Floats, codes: Indices) -> tuple[Floats, float]:
-    """Each object's squared distances summed over its own group, and the total sum of squares."""
-
-    def sums(rows: slice) -> Floats:
-        squares = np.square(distances[rows])
-        return np.array([squares.sum(axis=1, where=codes[rows, None] == codes), squares.sum(axis=1)])
-
-    own, everyone = np.hstack(on_every_core(sums, spans(len(codes), 64)))
-    return own, float(everyone.sum()) / (2 * len(codes))
-
-
-def _shuffled(
-    distances: Floats,
-    codes: Indices,
-    residuals: Floats,
-    permutations: int,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> tuple[Floats, Floats]:
-    """For each shuffle of the groups: the distances' sum of squares within groups, and the residuals' between them."""
-    from mds_core.insight.shuffles import sum_within  # Only a test pays for importing numba.
-
-    sizes, batches = np.bincount(codes), spans(permutations, BATCH)
-
-    def run(job: tuple[slice, np.random.Generator]) -> Floats:
-        batch, generator = job
-        progress(batch.start / permutations, "Shuffling the groups")
-        shuffles = generator.permuted(np.tile(codes, (batch.stop - batch.start, 1)), axis=1)
-        between = [(np.bincount(shuffle, residuals) ** 2 / sizes).sum() for shuffle in shuffles]
-        return np.array([sum_within(distances, shuffles, sizes), between])
-
-    within, between = np.hstack(on_every_core(run, zip(batches, rng.spawn(len(batches)), strict=True)))
-    return within, between
+def _shuffling(study: Study) -> Iterator[str]:
+    if study.unit:
+        yield f"shuffling {study.unit.width + 1:,} whole units of {study.unit.quoted}"
+    if study.block:
+        yield f"shuffling within {study.block.quoted}"

@@ -7,6 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from mds_core.analysis import Analysis
 from mds_core.distance.space import Space
+from mds_core.distance.standardizations import STANDARDIZATIONS
 from mds_core.distance.table import Table
 from mds_core.insight.refit import few_objects, refit
 from mds_core.solvers.stress.disparities import TIE, stress_of
@@ -23,11 +24,16 @@ MOST_FOR_STRESS = 100
 EQUAL = 1e-5
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Verdict:
+    """The map's Stress-1 beside that of shuffled data."""
+
     headline: str
     """A few words: "Better than noise", "No better than noise" and the like."""
-    text: str
+    finding: str
+    """One sentence."""
+    grounds: str
+    """The figures, and what they do and do not show."""
     beats_noise: bool
     stress1: float
     """Of the data, on the same objects and with the same effort as the noise."""
@@ -38,22 +44,39 @@ class Verdict:
     objects: int
     is_sampled: bool
 
+    def __repr__(self) -> str:
+        return f"<Verdict: {self.headline}; Stress-1 {self.stress1:.3f}, and {self.typical_noise:.3f} for noise>"
+
+    @property
+    def text(self) -> str:
+        return f"{self.finding} {self.grounds}"
+
     @property
     def typical_noise(self) -> float:
         return float(np.median(self.noise))
 
 
 def verdict(result: Analysis, progress: Progress = silent) -> Verdict:
-    """Noise is a table with each column shuffled on its own, or a matrix with its values shuffled. Gaps stay put."""
-    is_classical = result.settings.method == "classical"
+    """A test of the map's fit against that of noise.
+
+    Noise is a table with each column shuffled on its own, or a matrix with its values shuffled. Gaps stay put.
+
+    Parameters
+    ----------
+    result
+        The map.
+    progress
+        Called with the share done.
+    """
+    is_classical, transformation = result.method.is_spectral, result.method.transformation
     space = few_objects(result, MOST_FOR_CLASSICAL if is_classical else MOST_FOR_STRESS)
     size, dimensions, done = len(space), result.points.shape[1], 0
     starts = min(24_000 // (size**2 * dimensions), 20)
-    given = space.matrix()
+    dissimilarities = space.matrix()
     if space.settings.metric == "mahalanobis" and space.table:
-        given = _mahalanobis(space.table.standardized)
+        dissimilarities = _mahalanobis(space.table.standardized)
     # A shuffle can leave an object with nothing in common with the rest. An ordinal fit would collapse to no stress.
-    drops_strangers = result.settings.method == "ordinal" and space.table and len(_without_strangers(given)) == size
+    drops_strangers = transformation == "ordinal" and space.table and len(_without_strangers(dissimilarities)) == size
 
     def fit(number: int) -> float:
         nonlocal done
@@ -62,10 +85,14 @@ def verdict(result: Analysis, progress: Progress = silent) -> Verdict:
             progress(done / (SHUFFLES + 1), "Mapping shuffled data")
 
         report()
-        distances = _shuffled(space, given, np.random.default_rng([result.settings.seed, number])) if number else given
+        shuffled = (
+            _shuffled(space, dissimilarities, np.random.default_rng([result.settings.seed, number]))
+            if number
+            else dissimilarities
+        )
         if drops_strangers:
-            distances = _without_strangers(distances)
-        stress = stress_of(distances, refit(result, distances, dimensions, starts, report), str(result.settings.method))
+            shuffled = _without_strangers(shuffled)
+        stress = stress_of(shuffled, refit(result, shuffled, dimensions, starts, report), transformation)
         done += 1
         return stress
 
@@ -75,61 +102,77 @@ def verdict(result: Analysis, progress: Progress = silent) -> Verdict:
     noise = np.sort(others)
     rivals = int((noise <= stress + EQUAL).sum())
     is_sampled = size < len(result.labels)
-    headline, text = _in_words(space, dimensions, stress, float(np.median(noise)), rivals, is_sampled)
+    headline, finding, grounds = _in_words(space, dimensions, stress, float(np.median(noise)), rivals, is_sampled)
     if result.solution.collapsed and not rivals:
-        headline = "Collapsed"
-        text = f"Stress-1 is {stress:.3f}, but the ordinal fit collapsed, so it means little. Use a metric fit."
+        headline, finding = "Collapsed", f"Stress-1 is {stress:.3f}, but the ordinal fit collapsed, so it means little."
+        grounds = "Use a metric fit."
     beats_noise = not rivals and not result.solution.collapsed
-    return Verdict(headline, text, beats_noise, stress, noise, (rivals + 1) / (SHUFFLES + 1), size, is_sampled)
+    return Verdict(
+        headline, finding, grounds, beats_noise, stress, noise, (rivals + 1) / (SHUFFLES + 1), size, is_sampled
+    )
 
 
 def _in_words(
     space: Space, dimensions: int, stress: float, noise: float, rivals: int, is_sampled: bool
-) -> tuple[str, str]:
+) -> tuple[str, str, str]:
+    """The headline, the finding and its grounds."""
     table = space.table
     if table and len(table.columns) <= dimensions and stress < EQUAL and noise < EQUAL:
         variables = count(len(table.columns), "variable")
-        return "Exact", (
-            f"The map shows every distance exactly, as it would for any table of {variables}. "
-            "So its fit is no better than noise would get, and says nothing of whether the data hold a pattern."
+        return (
+            "Exact",
+            f"The map shows every distance exactly, as it would for any table of {variables}.",
+            "So its fit is no better than noise would get, and says nothing of whether the data hold a pattern.",
         )
     shuffled = "with each column shuffled on its own" if table else "with the distances shuffled among the pairs"
-    sample = f"For a sample of {len(space):,} objects, " * is_sampled
+    sample = f"For a sample of {len(space):,} objects, " if is_sampled else ""
     figures = f"{sample}Stress-1 is {stress:.3f}; {shuffled}, it is typically {noise:.3f}."
     if rivals:
-        return "No better than noise", (
-            f"The map fits no better than noise. {figures} {rivals} of {SHUFFLES} shuffles fitted at least as well, "
-            "so the fit is no evidence of a pattern, however low the stress."
+        meaning = (
+            "the variables go together. Groups that differ in a single variable survive the shuffle, so there may "
+            "still be some."
+            if table
+            else "the distances are consistent with each other, however low the stress."
         )
-    degree = "Better" if stress < 0.9 * noise else "Slightly better"
-    if table:
-        return f"{degree} than noise", (
-            f"The map fits {degree.lower()} than noise. {figures} None of {SHUFFLES} shuffles fitted as well, so the "
-            "map shows how the variables go together."
+        return (
+            "No better than noise",
+            "The map fits no better than noise.",
+            f"{figures} {rivals} of {SHUFFLES} shuffles fitted at least as well, "
+            f"so the fit does not show that {meaning}",
         )
-    return f"{degree} than shuffled distances", (
-        f"The map fits {degree.lower()} than shuffled distances. {figures} None of {SHUFFLES} shuffles fitted as "
-        "well. That shows the distances to be consistent with each other, and no more: those of a random table are too."
+    degree, rival = "Better" if stress < 0.9 * noise else "Slightly better", "noise" if table else "shuffled distances"
+    meaning = (
+        ", so the map shows how the variables go together."
+        if table
+        else ". That shows the distances to be consistent with each other, and no more: "
+        "those of a random table are too."
+    )
+    return (
+        f"{degree} than {rival}",
+        f"The map fits {degree.lower()} than {rival}.",
+        f"{figures} None of {SHUFFLES} shuffles fitted as well{meaning}",
     )
 
 
-def _shuffled(space: Space, given: Floats, rng: np.random.Generator) -> Floats:
+def _shuffled(space: Space, dissimilarities: Floats, rng: np.random.Generator) -> Floats:
     if space.table is None:
-        return squareform(_shuffled_columns(squareform(given, checks=False)[:, None], rng)[:, 0], checks=False)
+        return squareform(
+            _shuffled_columns(squareform(dissimilarities, checks=False)[:, None], rng)[:, 0], checks=False
+        )
     distances = _of_shuffled_table(space, space.table, rng)
     # A shuffle can empty a row, which some metrics cannot measure. It has nothing in common with any other.
-    distances[~np.isfinite(distances)] = np.nanmax(given)
-    distances[np.isnan(given)] = np.nan
+    distances[~np.isfinite(distances)] = np.nanmax(dissimilarities)
+    distances[np.isnan(dissimilarities)] = np.nan
     above = np.triu(distances, 1)
     return np.asarray(above + above.T)
 
 
 def _of_shuffled_table(space: Space, table: Table, rng: np.random.Generator) -> Floats:
-    """Hellinger's scaling and Mahalanobis's whitening mix the columns, so they come after the shuffle."""
+    """Scaling by rows and Mahalanobis's whitening mix the columns, so they come after the shuffle."""
     if space.settings.metric == "mahalanobis":
         return _mahalanobis(_shuffled_columns(table.standardized, rng))
-    if space.settings.standardize == "hellinger":
-        values = table.scale(_shuffled_columns(space.dataset.frame[table.columns].to_numpy(dtype=float), rng))
+    if STANDARDIZATIONS[str(space.settings.standardize)].by_row:
+        values = table.encode_numbers(_shuffled_columns(space.dataset.frame[table.columns].to_numpy(dtype=float), rng))
     else:
         values = _shuffled_columns(table.values, rng)
     return table.metric(values, values)

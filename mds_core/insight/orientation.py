@@ -1,7 +1,5 @@
 """Turning a map. Each function returns a `View`: the coordinates themselves stay canonical."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import scipy
@@ -9,16 +7,29 @@ import scipy
 from mds_core.analysis import Analysis
 from mds_core.data.labels import positions
 from mds_core.errors import InputError
+from mds_core.insight.alignment import nearest_orthogonal
 from mds_core.insight.comparison import common_rows
 from mds_core.insight.neighbours import Neighbours, neighbours_of
+from mds_core.insight.on_screen import as_seen
+from mds_core.insight.on_screen import axis_labels as axis_labels
 from mds_core.insight.vectors import fit_vectors
-from mds_core.solvers.solution import Solution
 from mds_core.support.arrays import Floats, Indices
 from mds_core.view import View
 
+# A classical map is not rotated to make up for a tilt of fewer degrees than this, which would cost it its shares.
+LEAST_TILT = 1.0
+
 
 def oriented(result: Analysis, view: View, rows: Indices | slice = slice(None)) -> pd.DataFrame:
-    """The coordinates as the view turns them."""
+    """The coordinates as the view turns them.
+
+    Parameters
+    ----------
+    result, view
+        The map, and how it is shown.
+    rows
+        The positions of the objects that are wanted; by default all.
+    """
     turn = view.turn(len(result.axes))
     return pd.DataFrame(
         result.points[rows] @ turn, index=result.labels[rows], columns=axis_labels(result, view), copy=False
@@ -26,29 +37,40 @@ def oriented(result: Analysis, view: View, rows: Indices | slice = slice(None)) 
 
 
 def neighbours_on_screen(result: Analysis, label: object, count: int, view: View) -> Neighbours:
-    """A dot can look near on the axes that are shown, and be far along one that is not."""
-    dimensions = len(result.axes)
-    seen = Solution(result.points @ view.turn(dimensions)[:, view.shown_axes(dimensions)])
-    return neighbours_of(replace(result, solution=seen), label, count)
-
-
-def axis_labels(result: Analysis, view: View) -> list[str]:
-    """An axis keeps its name when flipped, and loses it, with its share, when rotated."""
-    if result.eigenvalues is None and not view.turned_by_hand:
-        return result.axes  # A stress map's axes state nothing that alignment could make untrue.
-    is_kept = np.abs(view.turn(len(result.axes)).diagonal()) > 1 - 1e-12
-    return [name if kept else f"Rotated {name.lower()}" for name, kept in zip(result.axes, is_kept, strict=True)]
+    """An object's neighbours by the axes on screen: a dot can look near there, and be far along a hidden axis."""
+    return neighbours_of(as_seen(result, view), label, count)
 
 
 def flip(result: Analysis, view: View, axis: int) -> View:
-    """Mirror an axis, numbered from 1."""
-    turn = view.turn(len(result.axes))
+    """The view with one axis mirrored.
+
+    Parameters
+    ----------
+    result, view
+        The map, and how it is shown.
+    axis
+        Numbered from 1.
+    """
+    dimensions = len(result.axes)
+    if axis not in range(1, dimensions + 1):
+        raise InputError(f"Axes are numbered from 1, and this map has {dimensions}, so there is no axis {axis!r}.")
+    turn = view.turn(dimensions)
     turn[:, axis - 1] *= -1
-    return view.changed(orientation=turn, zoom=None)
+    # Other maps are always aligned freely. A classical one needs leave to keep what its user has arranged.
+    by_hand = view.turned_by_hand or result.method.is_spectral
+    return view.with_ends_swapped(axis).changed(orientation=turn, turned_by_hand=by_hand, zoom=None)
 
 
 def rotate(result: Analysis, view: View, degrees: float) -> View:
-    """Turn the first two axes on screen, anticlockwise."""
+    """The view with the first two axes on screen turned.
+
+    Parameters
+    ----------
+    result, view
+        The map, and how it is shown.
+    degrees
+        Anticlockwise.
+    """
     turn, plane = view.turn(len(result.axes)), _plane(result, view)
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     turn[:, plane] = turn[:, plane] @ np.array([[cos, sin], [-sin, cos]])
@@ -56,7 +78,17 @@ def rotate(result: Analysis, view: View, degrees: float) -> View:
 
 
 def point(result: Analysis, view: View, *, label: object = None, variable: str | None = None, to: str = "up") -> View:
-    """Rotate until an object, seen from the centre, or a variable's arrow points `to` "up" or "right"."""
+    """The view rotated until an object or a variable points one way.
+
+    Parameters
+    ----------
+    result, view
+        The map, and how it is shown.
+    label, variable
+        An object, as seen from the centre; or a numeric column, by its arrow.
+    to
+        "up" or "right".
+    """
     if to not in ("up", "right"):
         raise InputError(f"`to` cannot be {to!r}. Choose 'up' or 'right'.")
     if variable is None:
@@ -70,25 +102,64 @@ def point(result: Analysis, view: View, *, label: object = None, variable: str |
 
 
 def align(result: Analysis, view: View, before: pd.DataFrame) -> View:
-    """Orient a new map like `before`, the `oriented` coordinates of the one it replaces.
+    """The view that orients a new map like the one it replaces.
 
-    Classical axes are only flipped, so that their shares stay true, unless the old map was rotated by hand.
+    Classical axes are only flipped, so that their shares stay true, unless the old map was flipped or rotated by hand.
+
+    Parameters
+    ----------
+    result
+        The new map.
+    view
+        That of the old map.
+    before
+        The old map's `oriented` coordinates.
     """
-    dimensions = len(result.axes)
-    turn, shared = np.eye(dimensions), min(dimensions, before.shape[1])
+    dimensions, old_dimensions = len(result.axes), before.shape[1]
+    shared, remembered = min(dimensions, old_dimensions), _widest_orientation(view, old_dimensions)
+    turn = np.eye(dimensions)
+    if old_dimensions < dimensions and view.wider_orientation is not None:
+        # The old map cannot say which way its missing axes ran.
+        returning = min(dimensions, len(view.wider_orientation))
+        turn[:returning, :returning] = nearest_orthogonal(np.array(view.wider_orientation)[:returning, :returning])
+        if not _may_rotate(result, view):
+            turn = np.diag(np.where(turn.diagonal() < 0, -1.0, 1.0))
     ours, theirs = common_rows(result.labels, before.index)
     if len(ours) >= 2:
-        new, old = result.points[ours, :shared], before.to_numpy()[theirs, :shared]
-        new, old = new - new.mean(axis=0), old - old.mean(axis=0)
-        # The axes on screen are matched among themselves: mixing hidden ones in would show less of the data.
-        shown = view.shown_axes(shared)
-        is_free = result.eigenvalues is None or view.turned_by_hand
-        turn[range(shared), range(shared)] = _signs(new, old)
-        if is_free:
-            turn[np.ix_(shown, shown)] = scipy.linalg.orthogonal_procrustes(new[:, shown], old[:, shown])[0]
-        else:
-            turn[shown, shown] = _signs_without_mirroring(new[:, shown], old[:, shown])
-    return view.changed(orientation=None if (turn == np.eye(dimensions)).all() else turn, zoom=None)
+        new, old = (result.points[ours] @ turn)[:, :shared], before.to_numpy()[theirs, :shared]
+        turn[:, :shared] = turn[:, :shared] @ _matching(result, view, new - new.mean(axis=0), old - old.mean(axis=0))
+    return view.changed(
+        orientation=None if (turn == np.eye(dimensions)).all() else turn,
+        wider_orientation=remembered if len(remembered) > dimensions else None,
+        zoom=None,
+    )
+
+
+def _widest_orientation(view: View, dimensions: int) -> Floats:
+    """The view's orientation for a map of these dimensions, and after it those of the axes that it has lost."""
+    turn, wider = view.turn(dimensions), np.array(view.wider_orientation or ())
+    if len(wider) <= dimensions:
+        return turn
+    if dimensions == 1:
+        return wider  # A line has no rotation to pass on, and its sign is found again by matching.
+    return np.asarray(scipy.linalg.block_diag(turn, nearest_orthogonal(wider[dimensions:, dimensions:])))
+
+
+def _may_rotate(result: Analysis, view: View) -> bool:
+    return result.method.can_rotate and (not result.method.is_spectral or view.turned_by_hand)
+
+
+def _matching(result: Analysis, view: View, new: Floats, old: Floats) -> Floats:
+    """The orthogonal matrix that takes `new` closest to `old`, as far as the map may be turned."""
+    turn = np.diag(_signs(new, old))
+    # The axes on screen are matched among themselves: mixing hidden ones in would show less of the data.
+    shown = view.shown_axes(len(turn))
+    turn[shown, shown] = _signs_without_mirroring(new[:, shown], old[:, shown])
+    if _may_rotate(result, view):
+        rotation = scipy.linalg.orthogonal_procrustes(new[:, shown], old[:, shown])[0]
+        if not result.method.is_spectral or np.abs(rotation.diagonal()).min() < np.cos(np.radians(LEAST_TILT)):
+            turn[np.ix_(shown, shown)] = rotation
+    return turn
 
 
 def _signs(new: Floats, old: Floats) -> Floats:
@@ -106,4 +177,8 @@ def _signs_without_mirroring(new: Floats, old: Floats) -> Floats:
 def _plane(result: Analysis, view: View) -> list[int]:
     if len(result.axes) < 2:
         raise InputError("A map with one axis can be flipped, but not rotated.")
+    if not result.method.can_rotate:
+        raise InputError(
+            f"The axes of {result.method.name} are part of its result. They can be flipped, but not rotated."
+        )
     return view.shown_axes(len(result.axes))[:2]

@@ -10,11 +10,11 @@ from mds_core.support.compiling import for_kernels, kernel
 
 
 def sum_within(distances: Floats, shuffles: Indices, sizes: Indices) -> Floats:
-    """For each row of group codes, the squared distances within each group over its size, summed."""
+    """The sum of squares within groups, for each row of group codes. `sizes` has one row, or one for each shuffle."""
     groups = np.ascontiguousarray(shuffles.T, dtype=np.float64)
     to_earlier = np.zeros(groups.shape)
     _sum_to_earlier_members(for_kernels(distances), groups, to_earlier)
-    return np.asarray((to_earlier / sizes[shuffles.T]).sum(axis=0))
+    return np.asarray((to_earlier / np.take_along_axis(np.atleast_2d(sizes).T, shuffles.T, axis=0)).sum(axis=0))
 
 
 @kernel

@@ -9,6 +9,7 @@ import pandas as pd
 from mds_core.analysis import Analysis
 from mds_core.data.labels import join_by_label
 from mds_core.errors import InputError
+from mds_core.insight.on_screen import axis_labels
 from mds_core.support.arrays import Floats
 from mds_core.support.wording import listing
 from mds_core.view import View
@@ -20,9 +21,16 @@ Variables = pd.DataFrame | Sequence[str] | None
 def fit_vectors(result: Analysis, variables: Variables = None, view: View | None = None) -> pd.DataFrame:
     """A row for each variable: its arrow's direction (a unit vector) and `r2`, the share of it that the map explains.
 
-    With a `view`, only the axes on screen count, as it turns them.
+    Parameters
+    ----------
+    result
+        The map.
+    variables
+        A frame, joined by label; names of the dataset's columns; or by default all its numeric ones.
+    view
+        If given, only the axes on screen count, as it turns them.
     """
-    turn, axes = _seen_through(result, view)
+    turn, axes = seen_through(result, view)
     rows = {}
     for name, scatter, products, total in _sums(result, variables):
         slopes = np.linalg.lstsq(turn.T @ scatter @ turn, turn.T @ products)[0]
@@ -32,8 +40,14 @@ def fit_vectors(result: Analysis, variables: Variables = None, view: View | None
 
 
 def axis_correlations(result: Analysis, variables: Variables = None, view: View | None = None) -> pd.DataFrame:
-    """Pearson's r of each variable with each axis."""
-    turn, axes = _seen_through(result, view)
+    """Pearson's r of each variable with each axis.
+
+    Parameters
+    ----------
+    result, variables, view
+        As for `fit_vectors`.
+    """
+    turn, axes = seen_through(result, view)
     rows = {}
     for name, scatter, products, total in _sums(result, variables):
         scale = np.sqrt((turn.T @ scatter @ turn).diagonal() * total)
@@ -45,27 +59,37 @@ def numeric_columns(frame: pd.DataFrame) -> list[str]:
     return [str(name) for name, dtype in frame.dtypes.items() if pd.api.types.is_numeric_dtype(dtype)]
 
 
-def _seen_through(result: Analysis, view: View | None) -> tuple[Floats, list[str]]:
+def seen_through(result: Analysis, view: View | None) -> tuple[Floats, list[str]]:
+    """The matrix that takes the coordinates to the axes on screen, and those axes' names. Without a view, all are."""
     dimensions = len(result.axes)
     shown = list(range(dimensions)) if view is None else view.shown_axes(dimensions)
-    return (view or View()).turn(dimensions)[:, shown], [result.axes[axis] for axis in shown]
+    view = view or View()
+    names = axis_labels(result, view)
+    return view.turn(dimensions)[:, shown], [names[axis] for axis in shown]
 
 
-def _sums(result: Analysis, variables: Variables) -> Iterator[tuple[Any, Floats, Floats, float]]:
-    """For each variable y, over the objects that have it and about their means: XᵀX, Xᵀy and yᵀy."""
-    frame = result.space.dataset.attributes
+def numeric_variables(result: Analysis, variables: Variables) -> pd.DataFrame:
+    """The variables' values, for the objects on the map."""
     if isinstance(variables, pd.DataFrame | pd.Series):
         frame = join_by_label(result.labels, pd.DataFrame(variables).rename(columns=str), "the variables")[0]
         if not numeric_columns(frame):
             raise InputError(f"An arrow needs numbers, and {listing(frame.columns)} has none.")
+        return frame[numeric_columns(frame)]
+    frame = result.space.dataset.attributes
     names = numeric_columns(frame)
-    if variables is not None and not isinstance(variables, pd.DataFrame | pd.Series):
-        if wrong := [name for name in variables if name not in set(names)]:
-            raise InputError(f"{listing(wrong)} is not a numeric column. Choose from {listing(names, 20) or 'none'}.")
-        names = list(variables)
+    if variables is None:
+        return frame[names]
+    if wrong := pd.Index(variables).difference(pd.Index(names), sort=False).tolist():
+        raise InputError(f"{listing(wrong)} is not a numeric column. Choose from {listing(names, 20) or 'none'}.")
+    return frame[list(dict.fromkeys(variables))]
+
+
+def _sums(result: Analysis, variables: Variables) -> Iterator[tuple[Any, Floats, Floats, float]]:
+    """For each variable y, over the objects that have it and about their means: XᵀX, Xᵀy and yᵀy."""
+    frame = numeric_variables(result, variables)
     everyone = result.points - result.points.mean(axis=0)
     whole_scatter = everyone.T @ everyone
-    for name in names:
+    for name in frame.columns:
         y, x, scatter = frame[name].to_numpy(dtype=float, na_value=np.nan), everyone, whole_scatter
         known = np.isfinite(y)
         if known.sum() < 2 or np.ptp(y[known]) == 0:

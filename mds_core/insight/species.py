@@ -1,0 +1,42 @@
+"""Species as points: each variable at its weighted average of the objects, as vegan's `wascores`."""
+
+import numpy as np
+import pandas as pd
+
+from mds_core.analysis import Analysis
+from mds_core.errors import InputError
+from mds_core.insight.orientation import oriented
+from mds_core.support.wording import listing
+from mds_core.view import View
+
+
+def variable_positions(result: Analysis, view: View | None = None) -> pd.DataFrame:
+    """A row for each variable in the distance: the mean of the objects' coordinates, weighted by its raw amounts.
+
+    Parameters
+    ----------
+    result
+        The map of a table of amounts, such as species counts. A gap counts as none.
+    view
+        Turns the positions as it turns the map.
+    """
+    amounts = _amounts(result)
+    if amounts.empty:
+        raise InputError("Weighted averages need a table of amounts, such as species counts, and this map has none.")
+    if len(negative := amounts.columns[amounts.min() < 0]):
+        raise InputError(f"Weighted averages are for amounts, but there are negative values under {listing(negative)}.")
+    weights, coordinates = np.nan_to_num(amounts.to_numpy(dtype=float)), oriented(result, view or View())
+    totals = weights.sum(axis=0)
+    positions = weights.T @ coordinates.to_numpy() / np.where(totals > 0, totals, np.nan)[:, None]
+    return pd.DataFrame(positions, index=amounts.columns.rename("variable"), columns=coordinates.columns).dropna()
+
+
+def has_variable_positions(result: Analysis) -> bool:
+    """Whether the map is of amounts, so that `variable_positions` has an answer."""
+    amounts = _amounts(result)
+    return not amounts.empty and not (amounts.min() < 0).any()
+
+
+def _amounts(result: Analysis) -> pd.DataFrame:
+    table = result.space.table
+    return result.space.dataset.frame[table.columns].select_dtypes("number") if table else pd.DataFrame()
