@@ -10,13 +10,13 @@ from mds_core.data.dataset import Dataset, Source
 from mds_core.data.read_options import Decimal, LeftOut, ReadOptions
 from mds_core.errors import InputError
 from mds_core.reading import sizes
-from mds_core.reading.grid import Sheet
+from mds_core.reading.grid import Grid, Sheet
 from mds_core.reading.layouts.long import long_table_in
 from mds_core.reading.layouts.pair_headers import pair_headers_in
 from mds_core.reading.layouts.pairs import pair_list_in
 from mds_core.reading.layouts.sorts import ask_if_sort, read_sort
 from mds_core.reading.layouts.squares import matrix_in
-from mds_core.reading.layouts.stacks import sheets_pooled, stack_in
+from mds_core.reading.layouts.stacks import sheets_pooled, stack_in, stacked_tables_in
 from mds_core.reading.layouts.table import table_dataset, typed_frame
 from mds_core.reading.layouts.vectors import vector_table_in
 from mds_core.reading.structure import exports, labels
@@ -87,7 +87,7 @@ def _dataset(sheet: Sheet, block: Block, options: ReadOptions) -> Dataset:
     if options.kind is None and options.value_column is None:
         ask_if_sort(block, options)
     block = block.noting(*_short_rows(sheet, block))
-    return long_table_in(block, options) or table_dataset(block, options)
+    return stacked_tables_in(block, options) or long_table_in(block, options) or table_dataset(block, options)
 
 
 def _refuse_unused(given: ReadOptions, chosen: ReadOptions) -> None:
@@ -145,8 +145,20 @@ def _short_rows(sheet: Sheet, block: Block) -> list[str]:
     ]
 
 
+def _holds_remarks(body: Grid) -> bool:
+    """Keys that repeat, and then a long text that does not."""
+    *keys, last = (labels.distinct_share(body, column) for column in range(body.width))
+    length = pc.mean(pc.utf8_length(body.texts(slice(200), body.width - 1))).as_py()
+    return bool(keys) and max(keys) < 0.5 < last and length > 15
+
+
 def _refuse_prose(block: Block) -> None:
     body = block.body
+    if body.width <= 3 and body.height > 30 and not body.mostly_numbers.any() and _holds_remarks(body):
+        raise InputError(
+            f"The only answers in the file are the free text in {block.mention(body.width - 1)}, which has no numbers "
+            "or categories to map. Count its words in columns of their own, or add a column of vectors."
+        )
     if body.number_counts.sum() > body.text_counts.sum() / 10:
         return
     rows, columns = np.nonzero(body.filled[:200, :200])

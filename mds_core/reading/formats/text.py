@@ -13,7 +13,7 @@ FORMATS = "Save the data as CSV, xlsx, xls, ods or Parquet."
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
-    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+    *("cp932", "euc-jp", "gb18030", "cp949"),
 )
 """Those that spreadsheets are saved in. Among all that the detector knows, a short file fits a rare one by chance."""
 SAMPLE_LINES, SAMPLE_WIDTH = 30, 300
@@ -65,7 +65,9 @@ def _as_utf8(content: bytes | str, encoding: str | None) -> tuple[bytes, str | N
     if encoding is None:
         import chardet
 
-        found = chardet.detect(content, max_bytes=len(content), compat_names=False, include_encodings=ENCODINGS)
+        # Any byte may be the one that tells two encodings apart, unless all are ASCII.
+        telling = 2**16 if content.isascii() else len(content)
+        found = chardet.detect(content, max_bytes=telling, compat_names=False, include_encodings=ENCODINGS)
         if (encoding := found["encoding"]) is None:
             what = found["mime_type"] if found["mime_type"] != "application/octet-stream" else "binary data"
             raise InputError(f"The file is not a spreadsheet or a text table: it holds {what}. {FORMATS}")

@@ -15,7 +15,7 @@ from mds_core.reading.grid import grid_of
 from mds_core.reading.layouts.table import table_dataset, typed_frame
 from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Notes
-from mds_core.reading.structure import columns, keys, labels, levels
+from mds_core.reading.structure import columns, counts, keys, labels, levels
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.crossings import Crossing, crossing_in, holds_counts
 from mds_core.reading.structure.keys import Coded, coded
@@ -96,7 +96,7 @@ def _spread(block: Block, crossing: Crossing, options: ReadOptions) -> Dataset:
     """The table is laid out as a sheet, and then read like any other."""
     label, across, value = crossing.objects, crossing.variables, crossing.values[0]
     block = without_total_rows(
-        block.with_rows(block.body.filled[:, [label, across, value]].any(axis=1)), label, named_only=True
+        block.with_rows(block.body.filled[:, [label, across, value]].any(axis=1)), label, is_list=True
     )
     body, notes = block.body, list(block.notes)
     if len(lacking := np.flatnonzero(~body.filled[:, [label, across]].all(axis=1))):
@@ -112,6 +112,8 @@ def _spread(block: Block, crossing: Crossing, options: ReadOptions) -> Dataset:
     are_counts = holds_counts(block, value)
     table = _cells(objects, variables, given, are_counts, notes)
     has_zeros = options.blanks == "zero" or (are_counts and options.blanks is None)
+    if options.blanks is None and not are_counts:
+        counts.check_blanks(table[:2000])
     table = _with_unlisted(table, objects, variables, has_zeros, notes)
     others = [j for j in range(body.width) if j not in (label, across, value)]
     beside = keys.constant_within(block, objects, others)
@@ -125,7 +127,7 @@ def _spread(block: Block, crossing: Crossing, options: ReadOptions) -> Dataset:
     if beside.body.width and not options.transpose:
         frame, _ = typed_frame(beside, None, replace(options, bad_cells="text"), [])
         dataset = replace(dataset, joined=frame.set_axis(objects.names.to_pylist()).reindex(dataset.labels))
-    if are_counts and dataset.content == "measurements" and (table == 0).any():
+    if has_zeros and dataset.content == "measurements" and (table == 0).any():
         dataset = replace(dataset, content="counts")
     chosen = replace(
         dataset.source.options,

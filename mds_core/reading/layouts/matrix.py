@@ -27,7 +27,7 @@ AS_TABLE = Answer(
 )
 NOISE = 1e-7
 """Computed distances miss zero by up to the square root of the rounding error, relative to the largest."""
-SIZES = (1e-100, 1e100)
+SIZES = (1e-50, 1e50)
 """Of the largest value. Beyond these, the sums of squares in a fit underflow or overflow."""
 
 
@@ -169,14 +169,18 @@ def _evident_kind(square: Square) -> Kind | None:
         return named
     if _has_zero_diagonal(square):
         # Co-occurrences and correlations are often saved with the diagonal zeroed.
-        is_sure = named == "dissimilarity" or (square.named_kind is None and not _has_absent_ties(square.values))
+        is_sure = named == "dissimilarity" or (square.named_kind is None and not _could_be_ties(square.values))
         return "dissimilarity" if is_sure else None
     return "similarity" if diagonal_is_largest(square.values) else named
 
 
-def _has_absent_ties(values: Floats) -> bool:
-    """Many zeros between objects that are no twins, as in a network's counts, where zero means far."""
+def _could_be_ties(values: Floats) -> bool:
+    """As in a network's counts: most pairs differ by direction, or many are zero between objects that are no twins."""
     top = values[:200, :200]
+    if not mirror.only_triangle(top):
+        found = mirror.differences(top, float(np.fmax.reduce(np.abs(top), axis=None)))
+        if found.serious > max(2, found.compared / 2):
+            return True
     top = np.fmax(top, top.T)
     rows, columns = np.nonzero(np.triu(top == 0, 1))
     if len(rows) < max(3, 0.05 * len(top) * (len(top) - 1)):

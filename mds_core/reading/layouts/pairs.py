@@ -37,7 +37,7 @@ def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
     is_declared = told or vocabulary.name_a_pair(*(block.names[j] for j in ends))
     if not is_declared and rater is None and _has_varying_self_pairs(block, ends, found[0]):
         return None
-    block = without_total_rows(block, ends[0], named_only=True)
+    block = without_total_rows(block, ends[0], is_list=True)
     body, notes = block.body, list(block.notes)
     values = np.concatenate([columns.listed_values(block, j, options.bad_cells, notes) for j in found])
     if len(lacking := np.flatnonzero(~body.filled[:, list(ends)].all(axis=1))):
@@ -118,7 +118,7 @@ def _overlap(block: Block, a: int, b: int) -> float:
 
 def _lists_most_pairs(block: Block, a: int, b: int) -> bool:
     """Of five objects or more, or of four with each pair once, as two questions with like answers do not."""
-    if _overlap(block, a, b) < 0.5:
+    if max(labels.distinct_share(block.body, j) for j in (a, b)) > 0.9 or _overlap(block, a, b) < 0.5:
         return False
     one, other = (keys.coded(block.body.column(j)) for j in (a, b))
     n, pairs = len(pa.concat_arrays([one.names, other.names]).unique()), keys.combinations_in(one, other)

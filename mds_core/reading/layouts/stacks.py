@@ -11,9 +11,11 @@ import pyarrow.compute as pc
 from mds_core.data.dataset import Dataset
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import Answer, InputError, Question
+from mds_core.reading.grid import grid_of
 from mds_core.reading.layouts import matrix, mirror, raters, squares
 from mds_core.reading.layouts.matrix import Square
 from mds_core.reading.layouts.pair_values import Pairs, pair_square
+from mds_core.reading.layouts.table import table_dataset
 from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import flags
 from mds_core.reading.structure import columns, keys, labels
@@ -102,6 +104,32 @@ def _raters_of(block: Block, period: int, others: list[int]) -> pd.DataFrame:
     column = next((j for j in others if labels.distinct_share(tops.body, j) == 1), None)
     layer = keys.coded(pa.array(np.arange(block.body.height) // period))
     return raters.raters_in(block, layer, column, others)
+
+
+def stacked_tables_in(block: Block, options: ReadOptions) -> Dataset | None:
+    """A table for each respondent, each with the same header and the same objects. Their rows make one table."""
+    below, period = block.below_header, block.body.height
+    if below is None or below.height < SURELY_RESPONDENTS * period or period < 2 or not block.body.mostly_text[0]:
+        return None
+    whole = _repeats_of(block, block, 0, options)
+    body = whole.body
+    places = np.searchsorted(below.rows, body.rows)
+    starts = np.flatnonzero(np.diff(places) > 1) + 1
+    if (layers := len(starts) + 1) < SURELY_RESPONDENTS or body.height < 0.9 * layers * period:
+        return None
+    # The corner of each header may say whose table it is.
+    corners = below.texts(places[starts] - 1, int(np.searchsorted(below.columns, body.columns[0])))
+    names = [block.names[0], *corners.to_pylist()]
+    names = names if len(set(names) - {""}) == layers else labels.numbered(layers).to_pylist()
+    whose = np.repeat(names, np.diff([0, *starts, body.height]))
+    store = pa.concat_arrays([pa.array(whose, pa.string()), *(body.column(j) for j in range(body.width))])
+    saved = np.concatenate([np.full(len(whose), np.nan), body.numbers.T.ravel()])
+    corner = block.names[0] if block.names[0] and block.names[0] not in names else "object"
+    rows = Block(grid_of(store, body.row_numbers[body.rows], saved), ["respondent", corner, *block.names[1:]], 1)
+    rows = rows.noting(f"The {layers:,} tables on the sheet were each taken as one respondent's.")
+    dataset = table_dataset(rows, replace(options, label_column=None))
+    chosen = replace(dataset.source.options, label_column=options.label_column)
+    return replace(dataset, source=replace(dataset.source, options=chosen))
 
 
 def sheets_pooled(dataset: Dataset, blocks: dict[str, Block], options: ReadOptions) -> Dataset | None:

@@ -96,14 +96,14 @@ def find_block(sheet: Sheet, options: ReadOptions) -> Block:
     grid = _with_marks_as_labels(grid)
     grid, given, notes = _by_program(grid, given)
     head = headers.find_head(grid, given, "units" in options.keep, bool(options.transpose))
-    body = grid.take(slice(head.first_data_row, None))
+    below_header = body = grid.take(slice(head.first_data_row, None))
     notes += [*_titles(grid, head.top), *head.notes]
     if head.row is not None:
         body = _without_repeated_header(body, grid.row(head.row), notes)
     end = _end_of_data(body, notes, keep_notes="notes" in options.keep)
     outside = [*range(head.top)[-20:], *range(grid.height - min(body.height - end, 5), grid.height)]
     context = tuple(" ".join(grid.row(row)).strip() for row in outside[::-1])
-    below_header, body, names = body, body.take(slice(end)), head.names
+    body, names = body.take(slice(end)), head.names
     if head.row is not None:
         names = _shifted(sheet, grid, head.row, body, names, notes)
         _refuse_long_rows(sheet, grid, head.row, body, names)

@@ -100,7 +100,8 @@ def from_text(texts: Texts, name: str, notes: Notes) -> tuple[Any, Role]:
     if sum(bool(_DATE.fullmatch(text)) for text in first) > len(first) / 2:
         return _dates(texts), "annotation"
     distinct = len(pc.unique(sample))
-    if distinct > 0.9 * len(sample) and len(sample) >= 5 and not _are_answers(texts):
+    is_free_text = distinct > max(30, len(sample) / 2)
+    if is_free_text or (distinct > 0.9 * len(sample) and len(sample) >= 5 and not _are_answers(texts)):
         return pd.array(texts, dtype="str"), "annotation"
     return pd.array(one_spelling(texts, f"'{name}'", notes) if distinct < 1000 else texts, dtype="str"), "variable"
 

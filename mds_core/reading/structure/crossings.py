@@ -94,7 +94,18 @@ def _keys_and_values(block: Block) -> tuple[list[int], list[int]]:
             keys.append(j)
         elif body.number_counts[j] and (j not in ids or j == body.width - 1):
             values.append(j)
+    if body.width == 3 and len(keys) == 1 and values[-1:] == [2] and _are_two_keys(block):
+        return [0, 1], [2]
     return keys, values
+
+
+def _are_two_keys(block: Block) -> bool:
+    """Numbers that no header marks as codes, but that with the names beside them tell many rows apart."""
+    body = block.body
+    if body.height < 30 or (body.numbers[:200, :2] % 1 > 0).any():
+        return False
+    both = [coded(body.column(j)) for j in (0, 1)]
+    return max(map(len, both)) < body.height / 2 and combinations_in(*both) == body.height
 
 
 def _without_synonyms(block: Block, keys: dict[int, Coded], label: int | None) -> dict[int, Coded]:

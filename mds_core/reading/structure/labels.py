@@ -121,7 +121,9 @@ def _is_consecutive(block: Block, column: int) -> bool:
     counts_up = column == 0 and (np.diff(body.numbers[:, 0]) > 0).all()
     if len(values) < (8 if values[0] < 100 and column else 4 if counts_up or values[0] >= 100 else 6):
         return False
-    is_measure = vocabulary.says(vocabulary.MEASURE_HEADER, block.names[column])
+    # A league table's ranks only repeat the order of its rows.
+    is_league = counts_up and values[0] == 1 and len(values) >= 10 and np.count_nonzero(body.number_counts) > 4
+    is_measure = vocabulary.says(vocabulary.MEASURE_HEADER, block.names[column]) and not is_league
     return bool(np.count_nonzero(body.number_counts) > 1) and not is_measure
 
 
@@ -149,7 +151,7 @@ def label_column(block: Block, ids: list[int]) -> int | None:
     is_unique = 0 in names or (first > 0 and block.has_blank_corner) or (first >= 0.9 and is_announced)
     best_first = [
         *([0] if is_unique else []),
-        *(j for j in names if vocabulary.names_things(block.names[j]) or (j == 1 and 0 in ids)),
+        *(j for j in names if vocabulary.names_things(block.names[j]) or set(range(j)) <= set(ids)),
         *([0] if (first > 0.5 and is_announced) or 0 in keys else []),
         # In a few rows, even categories may all differ.
         *(names if body.height >= 6 or first <= 0.5 else []),

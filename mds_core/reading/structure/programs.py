@@ -37,8 +37,15 @@ PROGRAMS = (
         r"(Start|End|Recorded) ?Date|Status|Response ?(Type|Id)|IP ?Address|Progress|Duration.*seconds.*|Finished"
         r"|Recipient.*|External.*Reference|Location ?L\w+|Distribution ?Channel|User ?Language|Q_\w+|SC\d+|.*_DO(_.*)?"
         r"|.*[ _.]((First|Last)[ .]Click|Page[ .]Submit|Click[ .]Count)",
-        second_headers=r"Start Date|\{.ImportId",
+        second_headers=r"\D",
         label="ResponseId",
+    ),
+    Program(
+        "Qualtrics",
+        r"V1\tV2\t(.*\t)?LocationLatitude\t",
+        r"V([2-9]|10)|Location\w+",
+        second_headers=r"ResponseID|\{.ImportId",
+        label="V1",
     ),
     Program(
         "SurveyMonkey",

@@ -77,14 +77,18 @@ def _sums(block: Block, variables: list[int]) -> list[int]:
     sums, sizes = telling @ parts.T, parts.sum(axis=1)
     found: list[int] = []
     for target in _near_an_edge(list(range(len(variables))), FEW_COLUMNS)[::-1]:
-        # Under a plain header, a few rows may agree by chance.
-        if len(np.unique(numbers[:, target])) < (3 if vocabulary.names_a_summary(names[target]) else 6):
+        # Under a plain header, a few rows may agree by chance. Under one that says so, a few may be mistyped.
+        is_named = vocabulary.names_a_summary(names[target])
+        if len(np.unique(numbers[:, target])) < (3 if is_named else 6):
             continue
         for terms in (np.ones(len(parts)), sizes):
-            is_close = (np.abs(sums / terms - telling[:, [target]]) <= 0.021 * np.abs(telling[:, [target]])).all(axis=0)
+            misses = np.abs(sums / terms - telling[:, [target]])
+            is_close = (misses <= 0.021 * np.abs(telling[:, [target]])).sum(axis=0) >= (3 if is_named else 4)
             hopeful = np.flatnonzero(is_close & ~parts[:, target])
-            hopeful = hopeful[np.argsort(np.abs(sums / terms - telling[:, [target]])[:, hopeful].sum(axis=0))][:5]
-            if any(_is_made_of(numbers, target, parts[each], terms[each]) for each in hopeful):
+            hopeful = hopeful[np.argsort(misses[:, hopeful].sum(axis=0))][:5]
+            if any(
+                _share_made_of(numbers, target, parts[j], terms[j]) >= (0.75 if is_named else 0.98) for j in hopeful
+            ):
                 found.append(variables[target])
                 break
     # In a series that grows evenly, most columns are sums or means of others.
@@ -110,13 +114,14 @@ def _sets_of_parts(names: list[str]) -> Flags:
     return np.asarray(parts[parts.sum(axis=1) >= 2])
 
 
-def _is_made_of(numbers: Floats, target: int, parts: Flags, terms: float) -> bool:
+def _share_made_of(numbers: Floats, target: int, parts: Flags, terms: float) -> float:
+    """Of the rows in which the target is the sum of the parts, divided by `terms`."""
     columns, given = np.flatnonzero(parts), numbers[:, target]
     # A value halfway between its neighbours is part of a smooth series.
     if terms > 1 and columns[0] < target < columns[-1]:
-        return False
+        return 0
     computed = numbers[:, columns].sum(axis=1) / terms
     fits = agree(given, computed, len(columns) if terms == 1 else 1)
     # A near copy of one column is no sum, whatever small numbers are added to it.
     nearest = np.abs(numbers[:, columns] - given[:, None]).mean(axis=0).min()
-    return bool(fits.mean() >= 0.98 and np.abs(given - computed).mean() < nearest / 10)
+    return float(fits.mean()) if np.median(np.abs(given - computed)) < nearest / 10 else 0

@@ -59,13 +59,14 @@ def _row_names(block: Block, label_column: int | None) -> dict[int, str]:
     return names
 
 
-def without_total_rows(block: Block, label_column: int | None, named_only: bool = False) -> Block:
+def without_total_rows(block: Block, label_column: int | None, is_list: bool = False) -> Block:
+    """In a list of pairs or cells, only a row that is labelled as a total can be one."""
     body = block.body
     if body.height < 3 or "totals" in block.keep:
         return block
-    block = _without_named_totals(block, label_column)
+    block = _without_named_totals(block, label_column, is_list)
     columns = [j for j in np.flatnonzero(block.body.mostly_numbers).tolist() if j != label_column]
-    if named_only or (row := _unnamed_total(block.body, columns)) is None:
+    if is_list or (row := _unnamed_total(block.body, columns)) is None:
         return block
     name = "" if label_column is None else block.body.cell(row, label_column)
     return _without_rows(block, {row: name})
@@ -111,11 +112,13 @@ def _are_within(row: Floats, others: Floats) -> Flags:
 def _pools(row: Floats, others: Floats, name: str) -> bool:
     """Whether a row labelled as a total has a sum or a weighted mean in each column."""
     is_sum = _are_sums(row, others)
-    is_plain = len(name.split()) == 1 and len(others) >= 4 and np.count_nonzero(~np.isnan(row)) >= 3
-    return bool((is_sum | _are_within(row, others)).all() and (is_sum.any() or is_plain))
+    is_plain = (
+        vocabulary.names_a_summary(name.split()[-1]) and len(others) >= 4 and np.count_nonzero(~np.isnan(row)) >= 3
+    )
+    return bool((is_sum | _are_within(row, others)).mean() > 0.9 and (is_sum.any() or is_plain))
 
 
-def _without_named_totals(block: Block, label_column: int | None) -> Block:
+def _without_named_totals(block: Block, label_column: int | None, is_list: bool) -> Block:
     body = block.body
     names = _row_names(block, label_column)
     totals = [row for row, name in names.items() if vocabulary.says(vocabulary.TOTAL, name)]
@@ -147,7 +150,7 @@ def _without_named_totals(block: Block, label_column: int | None) -> Block:
         )
         if is_subtotal or is_summary:
             dropped.append(row)
-    if (last := body.height - 1) in totals and last not in dropped and names[last]:
+    if (last := body.height - 1) in totals and last not in dropped and names[last] and not is_list:
         block = block.noting(
             f"The last row, '{names[last]}', was kept as an object, since it is not the sum of the others."
         )
