@@ -135,7 +135,7 @@ class Headers:
 
 
 def grid_headers(rows: Dataset) -> Headers | None:
-    """The largest grid among the numeric variables, if it has at least half of them."""
+    """The largest grid among the numeric variables."""
     names, best = rows.numeric_variables, dict[str, tuple[str, str]]()
     for split in _splits(names) if 6 <= len(names) <= 20_000 else ():
         firsts, lasts = (Counter(pair[side] for pair in split.values()) for side in (0, 1))
@@ -144,14 +144,14 @@ def grid_headers(rows: Dataset) -> Headers | None:
         is_full = len(set(parts.values())) == len(parts) >= 0.75 * len(grid.names("first")) * len(grid.names("last"))
         if is_full and len(parts) > len(best):
             best = parts
-    return Headers(best) if len(best) >= max(6, len(names) / 2) else None
+    return Headers(best) if len(best) >= 6 else None
 
 
 def _splits(names: list[str]) -> Iterator[dict[str, tuple[str, str]]]:
     for separator in _SEPARATORS:
         joined = [name for name in names if separator in name]
         closing = {" [": "]", " (": ")"}.get(separator, "")
-        for cut in (str.rpartition, str.partition) if 2 * len(joined) >= len(names) else ():
+        for cut in (str.rpartition, str.partition) if len(joined) >= 6 else ():
             pieces = {name: cut(name.removesuffix(closing), separator) for name in joined}
             pairs = {name: (first.strip(), last.strip()) for name, (first, _, last) in pieces.items()}
             yield {name: pair for name, pair in pairs.items() if all(pair)}
@@ -175,7 +175,7 @@ def evident_dots(rows: Dataset) -> Dots | None:
         return Dots("value", str(max(rated, key=lambda objects: _separation(rows, objects, keys)).values.name))
     if not are_ratings:
         return None
-    if (grid := grid_headers(rows)) and len(grid.names(grid.likeliest)) >= 3 and _are_words(grid):
+    if (grid := grid_headers(rows)) and 2 * len(grid.parts) >= len(rows.numeric_variables) and _names_things(grid):
         return Dots("header", part=grid.likeliest)
     # With no column for the respondent, each object has exactly as many rows as there were respondents.
     for objects in things if len(levels) == 1 else ():
@@ -203,9 +203,10 @@ def _separation(rows: Dataset, objects: Levels, keys: list[str]) -> float:
     return float((means.var() / values.var()).mean() / (len(objects) - 1))
 
 
-def _are_words(grid: Headers) -> bool:
-    """`Q1_2` and `item_3` number the questions of one battery."""
-    return not any(re.fullmatch(r"\D{0,4}\d+\w?", name) for pair in grid.parts.values() for name in pair)
+def _names_things(grid: Headers) -> bool:
+    """`Q1_2` and `item_3` only number the questions of a battery."""
+    is_numbered = any(re.fullmatch(r"\D{0,4}\d+\w?", name) for pair in grid.parts.values() for name in pair)
+    return len(grid.names(grid.likeliest)) >= 3 and not is_numbered
 
 
 def _are_numbered(rows: Dataset, objects: Levels) -> bool:
