@@ -4,6 +4,9 @@ from . import samples as samples
 from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
 from .data.dataset import Dataset as Dataset
+from .data.shape import Dots as Dots
+from .data.shape import Filter as Filter
+from .data.shape import Shape as Shape
 from .errors import InputError as InputError
 from .insight.clusters import clusters as clusters
 from .insight.comparison import compare as compare

@@ -5,9 +5,10 @@ from dataclasses import replace
 from mds_core.analysis import Analysis, default_method
 from mds_core.data.dataset import Dataset
 from mds_core.data.labels import among
+from mds_core.distance.defaults import default_metric
 from mds_core.distance.options import METRICS, STANDARDIZATIONS
 from mds_core.distance.pairwise import from_similarities
-from mds_core.distance.space import Space, default_metric
+from mds_core.distance.space import Space
 from mds_core.errors import InputError
 from mds_core.insight.vectors import numeric_columns
 from mds_core.settings import Settings
@@ -22,7 +23,7 @@ def for_data(settings: Settings, data: Dataset) -> Settings:
     if data.kind != "table":
         return settings
     metric = settings.metric if settings.metric in metrics_for(data) else None
-    allowed = standardizations_for(data, metric or default_metric(data))
+    allowed = standardizations_for(data, metric or default_metric(data, settings.standardize))
     return replace(
         settings, metric=metric, standardize=settings.standardize if settings.standardize in allowed else None
     )
@@ -47,7 +48,8 @@ def for_map(view: View, result: Analysis) -> View:
     }
     numeric = set(numeric_columns(attributes)) if view.arrows else set()
     arrows = [name for name in view.arrows if name in numeric]
-    return view.changed(arrows=arrows, selection=view.selection and among(result.labels, view.selection), **columns)
+    selection, design = view.selection and among(result.labels, view.selection), view.design.among(attributes.columns)
+    return view.changed(arrows=arrows, selection=selection, design=design, **columns)
 
 
 def metrics_for(data: Dataset) -> list[str]:

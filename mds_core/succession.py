@@ -7,6 +7,7 @@ import numpy as np
 from mds_core import resting
 from mds_core.data.dataset import Dataset
 from mds_core.data.labels import locate
+from mds_core.data.offers import opening_shape
 from mds_core.data.read_options import ReadOptions
 from mds_core.data.shape import Shape
 from mds_core.settings import Settings, describe
@@ -37,8 +38,13 @@ def has_same_objects(old: Dataset, new: Dataset) -> bool:
     return bool((locate(new.labels, old.labels) >= 0).mean() > 0.5)
 
 
-def opening_shape(data: Dataset) -> Shape:
-    return Shape()
+def carried_shape(shape: Shape, old: Dataset, new: Dataset) -> Shape:
+    """What the analyst changed stays. What was only a default for the old data is found anew."""
+    opening = opening_shape(new)
+    if shape == opening_shape(old):
+        return opening
+    scored = {name for name, _ in shape.scores} | set(old.frame.columns)
+    return shape.changed(scores=[*shape.scores, *(each for each in opening.scores if each[0] not in scored)])
 
 
 def relabelled(shape: Shape, old: Dataset, new: Dataset) -> Shape:

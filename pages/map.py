@@ -6,7 +6,7 @@ from mds_core.export import starts_sentence
 from mds_core.samples import SAMPLES
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import inspector, map_controls
+from pages.shell.panels import inspector, map_controls, style_menu
 from pages.shell.session import screen
 from pages.shell.session.files import sample_of
 from pages.shell.session.state import change_settings, select, session
@@ -41,7 +41,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="map_control
         lambda label: select([label] if label else []),
         width=220,
     )
-    map_controls.display_menu(project)
+    style_menu.show(project)
     map_controls.orient_menu(project)
 
 map_controls.draw(project)

@@ -1,6 +1,5 @@
 """Alignment, arrows, groups, clusters, comparison and new rows."""
 
-
 import numpy as np
 import pandas as pd
 import pytest

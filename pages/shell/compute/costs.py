@@ -3,7 +3,9 @@
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
 from mds_core.data.shape import Shape
-from mds_core.distance.space import Space, default_metric
+from mds_core.distance.defaults import default_metric
+from mds_core.distance.options import METRICS
+from mds_core.distance.space import Space
 from mds_core.settings import Settings, host_exact_limit
 from mds_core.sharing.archive import is_archive
 from mds_core.sharing.files import size_and_settings
@@ -13,8 +15,6 @@ from mds_core.solvers.routes import exact_limit, needs_matrix
 from pages.shell.compute import jobs
 from pages.shell.compute.cache import Cost
 
-_WITHOUT_MATRIX = ("euclidean", "mahalanobis")
-
 
 def of_reading(content: bytes) -> Cost:
     """The true size shows only on reading, so a large file waits for room but is not refused on a guess."""
@@ -23,7 +23,8 @@ def of_reading(content: bytes) -> Cost:
     growth = 30 if start.startswith((b"PK", b"PAR1")) else max(8, 50 * cells_a_byte)
     # Opening a project measures its distances.
     size, settings = size_and_settings(content) if is_archive(content) else (0, Settings())
-    matrix = 8 * size**2 * (size <= host_exact_limit() and settings.metric not in _WITHOUT_MATRIX)
+    is_euclidean = settings.metric is not None and METRICS[settings.metric].is_euclidean
+    matrix = 8 * size**2 * (size <= host_exact_limit() and not is_euclidean)
     return Cost(min(int(len(content) * growth) + matrix, jobs.CACHE.budget // 2))
 
 
@@ -36,7 +37,7 @@ def of_measuring(data: Dataset, settings: Settings) -> Cost:
     if data.kind != "table":
         return Cost(data.nbytes * ((data.kind == "similarity") + bool(data.excluded)))
     holds_matrix = size <= (settings.exact_limit or host_exact_limit()) and (
-        (settings.metric or default_metric(data)) not in _WITHOUT_MATRIX
+        not METRICS[settings.metric or default_metric(data, settings.standardize)].is_euclidean
         or (settings.gaps == "keep" and bool(data.frame[data.numeric_variables].isna().any(axis=None)))
     )
     return Cost(2 * data.nbytes + 8 * size**2 * holds_matrix)

@@ -120,7 +120,7 @@ def dataset(inputs: Inputs, purpose: str = "") -> Dataset:
         _data_key(inputs),
         lambda _: shaped(data, applying.shape, applying.annotations),
         lambda: costs.of_shaping(data, applying.shape),
-        lambda made: weight(made.joined) if made.frame is data.frame else made.nbytes,
+        lambda made: weight(made.joined) if made.frame is data.as_read.frame else made.nbytes,
     )
     return found
 
@@ -189,9 +189,21 @@ def analysis(inputs: Inputs, purpose: str = "") -> Analysis:
     return found
 
 
+def of_file(function: Callable[..., Any], file: File, *arguments: Any) -> Any:
+    """`function(the dataset as read, *arguments)`."""
+    data, name = as_read(file, "inspected"), _name_of(function)
+    return jobs.get(name, (*_file_key(file), (file.part, name, arguments)), lambda _: function(data, *arguments))
+
+
+def of_dataset(function: Callable[..., Any], inputs: Inputs, *arguments: Any) -> Any:
+    """`function(the shaped dataset, *arguments)`."""
+    data, name = dataset(inputs), _name_of(function)
+    return jobs.get(name, (*_data_key(inputs), (name, arguments)), lambda _: function(data, *arguments))
+
+
 def cached(function: Callable[..., Any], result: Analysis, *arguments: Any) -> Any:
     """`function(result, *arguments)`. A function that reports progress counts as heavy."""
-    name = f"{function.__module__}.{function.__qualname__}"
+    name = _name_of(function)
     return derived(name, arguments, result, lambda **progress: function(result, *arguments, **progress), function)
 
 
@@ -224,6 +236,10 @@ def on_click(result: Analysis, build: Callable[[], bytes]) -> Callable[[], bytes
             job.value, job.nbytes = None, 0
 
     return download
+
+
+def _name_of(function: Callable[..., Any]) -> str:
+    return f"{function.__module__}.{function.__qualname__}"
 
 
 def _key_of(result: Analysis) -> Key:

@@ -17,6 +17,9 @@ def start() -> None:
 
 
 def _warm_up() -> None:
+    from mds_core.sharing.store import start_upkeep
+
+    start_upkeep()
     # Compiling holds the interpreter's lock for seconds, so another process does it and this one loads the result.
     subprocess.run([sys.executable, "-c", _COMPILE], cwd=Path(mds_core.__file__).parent.parent, check=False)
     from mds_core.warming import warm_up

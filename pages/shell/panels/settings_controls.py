@@ -57,7 +57,7 @@ def _distance_settings(data: Dataset, chosen: Settings, show_rare: bool) -> None
     text = [] if METRICS[metric].takes_text else [name for name in data.variables if name not in numeric]
     note = literal(f"Leaves out the text in {listing(text, 3)}. Gower does not.") if text else None
     _choice("metric", metric, resting.metrics_for(data), show_rare, note)
-    if metric == "minkowski":
+    if METRICS[metric].takes_power:
         _number(st.number_input, "power", chosen.power, step=0.5)
 
 

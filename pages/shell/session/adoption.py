@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mds_core import succession
 from mds_core.data.dataset import Dataset
+from mds_core.data.offers import opening_shape
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError
 from mds_core.recipe import File, Inputs, Recipe
@@ -44,7 +45,7 @@ def _read_and_adopt(arrival: Arrival, old: Recipe, before: Dataset | None, sheet
         return
     sample = sample_of(file)
     recipe = sample_recipe(sample) if sample else Recipe(Inputs(file))
-    recipe = recipe.given(shape=succession.opening_shape(data))
+    recipe = recipe.given(shape=results.of_file(opening_shape, file))
     has_same_objects = before is not None and succession.has_same_objects(before, data)
     dropped = [
         name for name, was in (("the pin", old.pinned and not has_same_objects), ("the new rows", old.new_rows)) if was
@@ -90,6 +91,8 @@ def _read_as_before(file: File, old: File, before: Dataset | None) -> File:
 def _carried_over(old: Recipe, file: File, before: Dataset | None, data: Dataset) -> Recipe:
     """Every choice stays. Those that do not apply rest, so that what was withheld never comes back unnoticed."""
     old_file, shape = old.inputs.data, old.inputs.shape
+    if before and not old_file.part:
+        shape = succession.carried_shape(shape, before, data)
     if before and file.read_with(label_column=None) == old_file.read_with(label_column=None):
         shape = succession.relabelled(shape, before, data)
 

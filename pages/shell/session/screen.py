@@ -53,7 +53,7 @@ def whole() -> Project:
     parts: dict[File, Dataset | pd.DataFrame] = {}
     for purpose, inputs in (("", recipe.inputs), ("pinned", recipe.pinned)):
         if inputs:
-            parts[inputs.data] = results.as_read(inputs.data, purpose)
+            parts[inputs.data] = results.as_read(inputs.data, purpose).as_read
             parts |= {
                 file: results.rows_of(file, f"{purpose} annotations {at}") for at, file in enumerate(inputs.annotations)
             }
