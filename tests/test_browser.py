@@ -2,7 +2,6 @@
 
 import io
 import re
-import struct
 from itertools import combinations
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 import pytest
 from driving import serving
 from numpy.testing import assert_allclose
+from PIL import Image
 from shapes import TRICKY, tricky_table
 
 import mds_core as mds
@@ -82,7 +82,7 @@ def test_the_camera_survives_a_recolouring_a_click_and_a_page_change(server, vis
     turned = visitor.camera()
     assert np.abs(turned - before).max() > 0.1
     visitor.choose("view_color", "island")
-    assert "Biscoe" in visitor.plot("plot._fullData.map((trace) => trace.name)")
+    assert "Biscoe (167)" in visitor.plot("plot._fullData.map((trace) => trace.name)")
     visitor.click_dot("Gentoo 34")
     assert "True neighbour" in visitor.plot("plot._fullData.map((trace) => trace.name)")
     assert visitor.page.get_by_role("heading", name="Gentoo 34").count() == 1
@@ -130,8 +130,10 @@ def test_a_group_hidden_by_the_legend_takes_its_labels_along_until_a_recolouring
     def species_labelled():
         return {text.split()[0] for text, _ in visitor.plot(BOXES)}
 
-    visitor.page.locator(".legendtoggle").nth(1).click()
+    visitor.page.locator(".traces .legendtoggle").first.click()
     visitor.settle()
+    assert species_labelled() == {"Chinstrap", "Gentoo"}
+    visitor.go_to("Explain")
     assert species_labelled() == {"Chinstrap", "Gentoo"}
     visitor.choose("view_color", "island")
     assert visitor.plot("plot._fullData.map((trace) => trace.visible)") == [True] * 3
@@ -143,7 +145,7 @@ def test_a_lasso_on_a_sampled_map_leaves_a_hidden_group_alone(server, visit, tmp
     visitor = visit(server)
     visitor.upload(saved(frame.assign(side=["east", "west"] * 6000).rename(index="o{}".format), tmp_path))
     visitor.choose("view_color", "side")
-    visitor.page.locator(".legendtoggle").nth(1).click()
+    visitor.page.locator(".traces .legendtoggle").first.click()
     visitor.click("Lasso")
     box = visitor.page.locator(".st-key-map .mds-plot").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -187,13 +189,92 @@ def test_a_square_is_square_on_screen_and_in_pictures(server, visit, tmp_path):
     visitor.choose("view_color", "side")
     a, b, c = (np.array(visitor.on_screen(label)) for label in "abc")
     assert np.linalg.norm(a - b) == pytest.approx(np.linalg.norm(a - c), abs=0.1)
-    svg = visitor.download("SVG").decode()
-    assert ">west<" in svg
+    visitor.click("Picture")
+    visitor.click("85 mm")
+    svg = visitor.download("Download SVG").decode()
+    assert 'width="85mm"' in svg
+    assert "fill: rgb(255, 255, 255)" in svg[:500]
+    assert ">west (2)<" in svg
     assert "<image" not in svg
     corners = np.array(re.findall(r'class="point[^>]*?translate\(([\d.]+),([\d.]+)\)', svg), dtype=float)
     assert np.ptp(corners[:, 0]) == pytest.approx(np.ptp(corners[:, 1]), abs=0.1)
-    width, _ = struct.unpack(">II", visitor.download("PNG")[16:24])
-    assert width == 4 * visitor.plot("plot._fullLayout.width")
+    image = Image.open(io.BytesIO(visitor.download("Download PNG")))
+    assert (image.width, round(image.info["dpi"][0])) == (2008, 600)
+
+
+def type_into(visitor, key, text):
+    field = visitor.page.locator(f"[class*=st-key-{key}] input")
+    field.fill(text)
+    field.press("Enter")
+    visitor.settle()
+
+
+def middle_of(visitor, label):
+    box = dict(visitor.plot(BOXES))[label]
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def test_the_style_menu_sets_words_colours_and_order_and_they_are_saved(server, visit, tmp_path):
+    visitor = visit(server)
+    visitor.choose("sample", "Palmer penguins")
+    visitor.click("Style")
+    type_into(visitor, "view_title", "x" * 121)
+    assert "at most 120 characters" in visitor.text
+    type_into(visitor, "view_title", "<b>Birds</b> $x$")
+    assert "<b>Birds</b> $x$" in dict(visitor.plot(BOXES))
+    visitor.page.get_by_role("tab", name="Axes").click()
+    type_into(visitor, "axis_name_1", "Bill")
+    type_into(visitor, "axis_end_0_1", "large")
+    visitor.page.get_by_role("tab", name="Groups").click()
+    visitor.page.get_by_label("Colour of Gentoo").fill("#aa0000")
+    visitor.settle()
+    visitor.page.get_by_label("Move Gentoo up").click()
+    visitor.settle()
+    assert visitor.plot("plot._fullData[1].marker.color") == "#aa0000"
+    visitor.page.keyboard.press("Escape")
+    visitor.page.locator(".traces .legendtoggle").first.click()
+    visitor.settle()
+    visitor.click("Export")
+    (tmp_path / "map.mds").write_bytes(visitor.download("Project"))
+    view = mds.load_project(tmp_path / "map.mds").view
+    assert (view.title, view.axis_names, view.axis_ends) == ("<b>Birds</b> $x$", ("", "Bill"), (("", "large"),))
+    assert (view.colors, view.order[1], view.hidden) == ((("Gentoo", "#aa0000"),), "Gentoo", ("Adelie",))
+
+
+@pytest.mark.parametrize("view", ["2D", "3D"])
+def test_a_dragged_label_stays(server, visit, view):
+    visitor = visit(server)
+    visitor.click(view)
+    start = middle_of(visitor, "Denver")
+    visitor.drag(start, end := start + np.array([-50, -70]))
+    assert_allclose(middle_of(visitor, "Denver"), end, atol=3)
+    offset = middle_of(visitor, "Denver") - visitor.on_screen("Denver")
+    visitor.go_to("Compare")
+    assert_allclose(middle_of(visitor, "Denver") - visitor.on_screen("Denver"), offset, atol=3)
+
+
+def test_2d_takes_back_only_the_dimension_that_3d_added(server, visit):
+    visitor = visit(server)
+    slider = visitor.page.get_by_role("slider", name="Dimensions")
+
+    def dimensions_after(*switches):
+        for switch in switches:
+            visitor.click(switch)
+        return slider.get_attribute("aria-valuetext")
+
+    assert (dimensions_after("3D"), dimensions_after("2D")) == ("3", "2")
+    slider.press("ArrowRight")
+    visitor.settle()
+    assert dimensions_after("3D", "2D") == "3"
+
+
+def test_no_tables_toolbar_covers_clear(server, visit):
+    visitor = visit(server)
+    visitor.choose("sample", "Palmer penguins")
+    visitor.click_dot("Gentoo 34")
+    visitor.page.get_by_test_id("stDataFrame").first.hover()
+    clear = visitor.page.get_by_role("button", name="Clear", exact=True).bounding_box()
+    assert visitor.page.get_by_test_id("stElementToolbar").first.bounding_box()["y"] > clear["y"] + clear["height"]
 
 
 def test_users_text_stays_text_on_pages_and_in_the_report(server, visit, tmp_path):

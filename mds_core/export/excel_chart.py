@@ -121,12 +121,12 @@ class MapChart:
         # A chart can hold no free text, so the notes follow the name of the lower axis.
         name = "\n".join([name, *_footnote(self.scene)]) if at == 0 else name
         step = _step(float(self.stage.high[1] - self.stage.low[1]) / 8)
-        low, high = self._range(at, step)
+        (low, high), decimals = self._range(at, step), -int(np.floor(np.log10(step)))
         return {
             "name": _literal(name) or None,
             "name_font": font,
             "num_font": font,
-            "num_format": "General",
+            "num_format": f"0.{'0' * decimals}" if decimals > 0 else "0",
             "min": low,
             "max": high,
             "major_unit": step,

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from math import isfinite
 from typing import Any
 
 import pandas as pd
@@ -83,10 +84,9 @@ def _write(sheet: Any, frame: pd.DataFrame, bold: Any, progress: Progress) -> No
         if row % 200 == 0:
             progress(row / len(frame), f"Writing {sheet.name}")
         for column, value in enumerate([label, *values.tolist()]):
-            if isinstance(value, int | float):
-                if value == value:
-                    sheet.write_number(row, column, value)
-            else:
+            if isinstance(value, int | float) and isfinite(value):
+                sheet.write_number(row, column, value)
+            elif not pd.isna(value):
                 sheet.write_string(row, column, _inert(str(value)))
 
 
