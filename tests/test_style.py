@@ -39,6 +39,12 @@ def labels(figure):
     return {each.name.partition(":")[2]: each for each in figure.layout.annotations if each.name}
 
 
+def offset_of(label, size=12):
+    """From its dot to its middle: right and up."""
+    to_middle = {"left": 0.5, "center": 0, "right": -0.5}[label.xanchor] * width_of(label.text, size)
+    return np.array([label.ax + to_middle, -label.ay])
+
+
 def legend(figure):
     return [trace for trace in figure.data if trace.showlegend]
 
@@ -54,7 +60,7 @@ def test_the_style_is_drawn_and_its_words_stay_text():
         ("Chinstrap (68)", "#E69F00"),
     ]
     assert all(label.startswith("Gentoo") for label in legend(figure)[0].customdata)
-    assert (labels(figure)["Gentoo 34"].ax, labels(figure)["Gentoo 34"].ay) == (28, 14)
+    assert_allclose(offset_of(labels(figure)["Gentoo 34"], 14), [28, -14], atol=0.1)
 
 
 def test_the_names_of_an_axis_go_with_it():
@@ -169,7 +175,9 @@ def test_no_label_is_lost_and_no_leader_crosses_one(seed):
         reach = sheet.half(other.point) - 0.2
         assert (np.abs(middles[label] - middles[other]) >= reach + sheet.half(label.point)).any()
         if label.needs_line:
-            leader = np.linspace(pixels[label.point], middles[label], 200)
+            leader = np.linspace(
+                pixels[label.point], middles[label] + [label.side * sheet.half(label.point)[0], 0], 200
+            )
             assert not (np.abs(leader - middles[other]) < reach).all(axis=1).any()
 
 
@@ -184,10 +192,10 @@ def test_a_dragged_label_stays_and_the_others_make_way():
     before = labels(mds.figures.map(AIRPORTS))
     scale = 832 / np.ptp(mds.figures.map(AIRPORTS).layout.xaxis.range)
     new_york, washington = before["New York"], next(each for name, each in before.items() if "Washington" in name)
-    onto = np.array([new_york.x - washington.x, new_york.y - washington.y]) * scale + [new_york.ax, -new_york.ay]
+    onto = np.array([new_york.x - washington.x, new_york.y - washington.y]) * scale + offset_of(new_york)
     name = washington.name.partition(":")[2]
     after = labels(mds.figures.map(AIRPORTS, label_offsets={name: onto / 12}))
-    assert_allclose([after[name].ax, -after[name].ay], onto, atol=6)
+    assert_allclose(offset_of(after[name]), onto, atol=6)
     assert (after["New York"].ax, after["New York"].ay) != (new_york.ax, new_york.ay)
 
 

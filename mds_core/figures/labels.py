@@ -1,10 +1,12 @@
-"""Where labels go, in pixels: none overlaps another, and no leader line crosses a label or another line."""
+"""Where labels go, in pixels: none overlaps another, and no leader line crosses a label."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from mds_core.figures.label_board import Board, Candidates, Placed
 from mds_core.figures.text import width_of
 from mds_core.support.arrays import Floats, Indices
 
@@ -20,16 +22,10 @@ _LEADER_STEPS = np.arange(9, 90, 7)
 # What a place costs, where each further ring costs 1: for each dot it covers, for lying on a line, and for lying
 # as close to another dot as to its own, or having a leader that passes over one.
 ON_DOT, ON_OBSTACLE, AMBIGUOUS = 6.0, 0.9, 1.6
-ATTEMPTS = 5
-
-
-@dataclass(frozen=True)
-class Placed:
-    point: int
-    right: float
-    down: float
-    """From the dot to the middle of its label."""
-    needs_line: bool
+# In a crowd, a label walls its neighbours in. It pays this for each one near, and each radian that it takes from them.
+SHADOW = 0.6
+MOST_EVICTIONS = 120
+NEAR = np.array([45, 35])
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,30 +66,17 @@ def place_labels(
     if not (order or optional or fixed):
         return []
     dots, obstacles = _Counter(sheet.pixels[in_view], sheet.area), _Counter(sheet.obstacles, sheet.area)
-    choices = {point: _choices(sheet, point, dots, obstacles, point in last) for point in [*order, *optional]}
-
-    # A label that finds itself walled in chooses first in the next attempt.
-    attempts = []
-    for _ in range(ATTEMPTS):
-        attempts.append(board := _Board(sheet, fixed))
-        failed = [point for point in order if not board.place(point, choices[point])]
-        if not failed:
-            break
-        order = list(dict.fromkeys([*first, *failed, *order]))
-    board = max(attempts, key=lambda each: len(each.placed))
+    board = Board()
+    for point, offset in fixed.items():
+        board.fix(_dragged(sheet, point, offset))
+    waiting, evictions = deque(_choices(sheet, point, dots, obstacles, point in last) for point in order), 0
+    while waiting:
+        evicted = board.place(waiting.popleft(), may_evict=evictions < MOST_EVICTIONS)
+        waiting += evicted
+        evictions += len(evicted)
     for point in optional:
-        board.place(point, choices[point], most_cost=2 * ON_DOT - 1, rings=1)
+        board.place(_choices(sheet, point, dots, obstacles, is_optional=True), may_evict=False)
     return board.placed
-
-
-@dataclass(frozen=True, eq=False)
-class _Choices:
-    """The places for one label that lie within the area, the cheapest first."""
-
-    half: Floats
-    spots: Floats
-    costs: Floats
-    rings: Indices
 
 
 class _Counter:
@@ -117,83 +100,43 @@ class _Counter:
         return np.asarray(sums[right, bottom] - sums[left, bottom] - sums[right, top] + sums[left, top])
 
 
-def _choices(sheet: Sheet, point: int, dots: _Counter, obstacles: _Counter, leans_out: bool) -> _Choices:
+def _choices(
+    sheet: Sheet, point: int, dots: _Counter, obstacles: _Counter, leans_out: bool = False, is_optional: bool = False
+) -> Candidates:
+    """The name of an arrow `leans_out`, beyond its tip. An optional label has no leader, and covers a dot at most."""
     dot, half = sheet.pixels[point], sheet.half(point)
     # Along each direction, as far as puts the label's edge at the gap.
     reach = ((half + GAPS[:, None, None] + [1, -1]) / np.maximum(np.abs(_DIRECTIONS), 1e-9)).min(axis=2, keepdims=True)
-    spots = (dot + _DIRECTIONS * reach).reshape(-1, 2)
+    spots, has_line = (dot + _DIRECTIONS * reach).reshape(-1, 2), _RINGS > 0
     outward = (dot - sheet.origin) / (np.linalg.norm(dot - sheet.origin) or 1)
     leaders = (dot + _DIRECTIONS * _LEADER_STEPS[:, None, None]).reshape(-1, 2)
     on_leader = dots.within(leaders, np.array([4, 4])).reshape(len(_LEADER_STEPS), -1).cumsum(axis=0)
     grazes = (on_leader[np.searchsorted(_LEADER_STEPS, GAPS).clip(max=len(_LEADER_STEPS) - 1)] > 0).ravel()
+    has_other_dot = dots.within(spots, half + np.array([2 * DOT + 3, 2 * DOT - 1])) > ~has_line
     costs = (
         _RINGS
         + (np.tile(1 - _DIRECTIONS @ outward, len(GAPS)) * 0.3 if leans_out else _STRAIGHT_FIRST)
-        + (0 if sheet.has_leaders else ON_DOT * (np.arange(len(spots)) >= 4))
-        + AMBIGUOUS * (grazes & (_RINGS > 0))
         + ON_DOT * np.minimum(dots.within(spots, half + np.array([DOT - 1, DOT - 3])), 3)
         + ON_OBSTACLE * np.minimum(obstacles.within(spots, half - 2), 1)
-        + AMBIGUOUS
-        * (dots.within(spots, half + np.array([2 * DOT + 3, 2 * DOT - 1])) > (_RINGS == 0))
-        * np.where(_RINGS == 0, 1, 0.4)
+        + AMBIGUOUS * np.where(has_line, grazes + 0.4 * has_other_dot, has_other_dot)
     )
-    inside = np.flatnonzero(((spots >= half) & (spots <= sheet.area - half)).all(axis=1))
-    best = inside[np.argsort(costs[inside], kind="stable")]
-    return _Choices(half, spots[best], costs[best], _RINGS[best])
+    if not sheet.has_leaders:
+        costs[4:] += ON_DOT
+    is_open = ((spots >= half) & (spots <= sheet.area - half)).all(axis=1)
+    if is_optional:
+        is_open &= ~has_line & (costs < 2 * ON_DOT)
+    elif sheet.has_leaders:
+        angles = 2 * np.arctan(np.abs(_DIRECTIONS) @ half[::-1] / (GAPS[:, None] + DOT)).ravel()
+        costs += SHADOW * np.clip(dots.within(dot[None], NEAR)[0] - 4, 0, 12) * angles
+    best = np.flatnonzero(is_open)[np.argsort(costs[is_open], kind="stable")]
+    return Candidates(point, dot, half, spots[best], costs[best], has_line[best])
 
 
-class _Board:
-    """The labels placed so far, with their leader lines."""
-
-    def __init__(self, sheet: Sheet, fixed: Mapping[int, Floats]) -> None:
-        self.pixels, self.placed = sheet.pixels, list[Placed]()
-        self.centres = self.halves = self.starts = self.ends = np.empty((0, 2))
-        for point, offset in fixed.items():
-            half = sheet.half(point)
-            spot = np.clip(self.pixels[point] + offset, half, sheet.area - half)
-            self._add(point, spot, half, bool((np.abs(spot - self.pixels[point]) - half).max() > GAPS[:2].mean()))
-
-    def place(self, point: int, choices: _Choices, most_cost: float = np.inf, rings: int = len(GAPS)) -> bool:
-        wanted = np.flatnonzero((choices.costs <= most_cost) & (choices.rings < rings))
-        # Most labels take one of their first few choices.
-        for batch in (wanted[:12], wanted[12:]):
-            spots, has_line = choices.spots[batch], choices.rings[batch] > 0
-            if len(free := np.flatnonzero(self._are_free(self.pixels[point], spots, choices.half, has_line))):
-                self._add(point, spots[free[0]], choices.half, bool(has_line[free[0]]))
-                return True
-        return False
-
-    def _are_free(self, dot: Floats, spots: Floats, half: Floats, has_line: np.ndarray) -> np.ndarray:
-        spots = spots[:, None]
-        overlaps = (np.abs(spots - self.centres) < self.halves + half).all(axis=2).any(axis=1)
-        is_struck = _strikes(self.starts, self.ends, spots, half).any(axis=1)
-        strikes = _strikes(dot, spots, self.centres, self.halves).any(axis=1)
-        crosses = (_parts(dot, spots, self.starts, self.ends) & _parts(self.starts, self.ends, dot, spots)).any(axis=1)
-        return np.asarray(~(overlaps | is_struck | (has_line & (strikes | crosses))))
-
-    def _add(self, point: int, spot: Floats, half: Floats, has_line: bool) -> None:
-        self.centres, self.halves = np.vstack([self.centres, spot]), np.vstack([self.halves, half])
-        if has_line:
-            self.starts, self.ends = np.vstack([self.starts, self.pixels[point]]), np.vstack([self.ends, spot])
-        right, down = (spot - self.pixels[point]).round(1).tolist()
-        self.placed.append(Placed(int(point), right, down, has_line))
-
-
-def _strikes(starts: Floats, ends: Floats, centres: Floats, halves: Floats) -> np.ndarray:
-    """Whether lines meet boxes: they do unless the two lie apart across, down, or at right angles to the line."""
-    along, apart = (ends - starts) / 2, (starts + ends) / 2 - centres
-    size = np.abs(along)
-    is_beside = (np.abs(apart) < halves + size).all(axis=-1)
-    return np.asarray(is_beside & (np.abs(_cross(along, apart)) < (halves * size[..., ::-1]).sum(axis=-1)))
-
-
-def _parts(start: Floats, end: Floats, first: Floats, second: Floats) -> np.ndarray:
-    """Whether two points lie on different sides of a line."""
-    return np.asarray(_cross(end - start, first - start) * _cross(end - start, second - start) < 0)
-
-
-def _cross(first: Floats, second: Floats) -> Floats:
-    return np.asarray(first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0])
+def _dragged(sheet: Sheet, point: int, offset: Floats) -> Candidates:
+    dot, half = sheet.pixels[point], sheet.half(point)
+    spot = np.clip(dot + offset, half, sheet.area - half)
+    has_line = (np.abs(spot - dot) - half).max() > GAPS[:2].mean()
+    return Candidates(point, dot, half, spot[None], np.zeros(1), np.array([has_line]))
 
 
 def _crowded_first(pixels: Floats) -> Indices:

@@ -6,13 +6,14 @@ import numpy as np
 
 from mds_core.figures.dots import Dots
 from mds_core.figures.frame import NARROW, Frame
-from mds_core.figures.labels import Placed, Sheet, place_labels
+from mds_core.figures.label_board import Placed
+from mds_core.figures.labels import Sheet, place_labels
 from mds_core.figures.layers import Layer, Tag, layers_of
 from mds_core.figures.scene import Scene
 from mds_core.figures.scenery import scene_of
 from mds_core.figures.stage import Stage
 from mds_core.figures.style import GREY, SELECTED, VEIL, Cached, Canvas, Spec, compute, layout
-from mds_core.figures.text import plain, told_apart
+from mds_core.figures.text import plain, told_apart, width_of
 from mds_core.project import Project
 from mds_core.support.arrays import Floats
 
@@ -93,7 +94,7 @@ def labels_on(scene: Scene, layers: list[Layer], stage: Stage, has_leaders: bool
 def _annotation(scene: Scene, stage: Stage, label: Label) -> Spec:
     """Each has a leader, if an unseen one, since Plotly lets a label be dragged by its leader's tail."""
     leader = {"arrowhead": 0, "arrowwidth": 0.8, "arrowcolor": GREY if label.place.needs_line else "rgba(0,0,0,0)"}
-    look: Spec = {"xanchor": "center", "yanchor": "middle", "borderpad": 0, "borderwidth": 0, "standoff": 4, **leader}
+    look: Spec = {"yanchor": "middle", "borderpad": 1, "borderwidth": 0, "standoff": 4, **leader}
     if label.tag is None:
         name = scene.labels[label.place.point]
         look["name"] = f"label:{name}"
@@ -103,5 +104,7 @@ def _annotation(scene: Scene, stage: Stage, label: Label) -> Spec:
         look |= {"font": label.tag.font, "bgcolor": VEIL}
         if label.tag.arrow is not None:
             look["name"] = f"arrow:{label.tag.arrow}"
-    offset = {"showarrow": True, "ax": label.place.right, "ay": label.place.down}
+    side = label.place.side
+    right = round(label.place.right + side * width_of(label.text, scene.view.text_pixels) / 2, 1)
+    offset = {"showarrow": True, "ax": right, "ay": label.place.down, "xanchor": ("left", "center", "right")[side + 1]}
     return {**stage.position(label.point), "text": plain(label.text), **offset, **look}

@@ -45,11 +45,9 @@ def shortened(text: str, most: int) -> str:
 def told_apart(texts: Sequence[str], most: int) -> list[str]:
     """Each in at most `most` letters. Those that begin alike keep the part in which they differ."""
     cut = _cut(sorted({text for text in texts if len(text) > most}), most)
-    seen = Counter[str]()
-    for text, short in cut.items():
-        seen[short] += 1
-        if seen[short] > 1:
-            cut[text] = shortened(short, most - len(number := f" #{seen[short]}")) + number
+    repeats = Counter(cut.values())
+    for at, text in enumerate([text for text, short in cut.items() if repeats[short] > 1], 1):
+        cut[text] = shortened(cut[text], most - len(number := f" #{at}")) + number
     return [cut.get(text, text) for text in texts]
 
 

@@ -6,6 +6,11 @@ const internals = {
 
   zoom: (plot) => [...plot._fullLayout.xaxis.range, ...plot._fullLayout.yaxis.range],
 
+  labelWidth(plot, index) {
+    const kind = plot._fullLayout.scene ? "annotation-scene" : "annotation";
+    return plot.querySelector(`.${kind}[data-index="${index}"] .annotation-text`)?.getBBox().width ?? 0;
+  },
+
   // Where the camera is now. The layout has where it was when Plotly last announced it.
   camera(plot) {
     const camera = plot._fullLayout.scene?._scene.getCamera();

@@ -72,10 +72,11 @@ class Gestures {
   moved(changed) {
     const dragged = /annotations\[(\d+)\]\.a[xy]\b/.exec(changed);
     if (dragged) {
-      const { name, ax, ay } = labelsOf(this.plot.layout)[dragged[1]];
+      const { name, ax, ay, xanchor } = labelsOf(this.plot.layout)[dragged[1]];
+      const toMiddle = { left: 0.5, center: 0, right: -0.5 }[xanchor] * internals.labelWidth(this.plot, dragged[1]);
       // Its leader is drawn, or taken away, with the next figure.
       this.chart.drawn = null;
-      this.report("dragged", () => name && { name, right: ax, down: ay });
+      this.report("dragged", () => name && { name, right: ax + toMiddle, down: ay });
     } else if (changed.includes("autorange")) this.reset();
     else if (changed.includes("camera")) this.report("camera", () => internals.camera(this.plot));
     else if (changed.includes(".range")) this.report("zoom", () => internals.zoom(this.plot));
