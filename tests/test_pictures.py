@@ -107,3 +107,10 @@ def test_any_column_can_colour_and_mark_the_chart(column):
     result = mds.analyze(mds.read(frame).with_roles(dict.fromkeys(frame.columns[2:], "annotation")), dimensions=1)
     content = mds.export.workbook(result, mds.View(color=column, symbol="many"))
     assert sorted(pd.read_excel(io.BytesIO(content), "Map data", engine="openpyxl")["label"]) == list(range(90))
+
+
+def test_the_workbook_has_sheets_for_vectors_and_tests():
+    view = mds.View(color="species", arrows=["body mass (g)"])
+    sheets = pd.read_excel(io.BytesIO(mds.export.workbook(PENGUINS, view)), None, index_col=0, engine="openpyxl")
+    assert sheets["Tests"].loc["PERMANOVA", "f"] == pytest.approx(mds.permanova(PENGUINS, "species").f)
+    assert_allclose(sheets["Vectors"]["r2"], mds.fit_vectors(PENGUINS, view.arrows, view)["r2"])

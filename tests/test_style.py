@@ -6,6 +6,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 import pytest
+from headless import change, counted, ran, session_of
 from numpy.testing import assert_allclose
 
 import mds_core as mds
@@ -213,3 +214,17 @@ def test_a_scene_can_leave_out_all_but_the_columns_shown_and_refuses_damage():
     for damage in ({"labels": ["a"]}, {"points": scene.points * np.nan}, {"groups": replace(scene.groups, names=[])}):
         with pytest.raises(mds.InputError, match="damaged"):
             replace(scene, **damage)
+
+
+def test_species_are_drawn_at_their_weighted_averages():
+    counts = pd.DataFrame(np.random.default_rng(0).poisson(3, size=(8, 4)), list("stuvwxyz"), list("abcd"))
+    result = mds.analyze(counts, metric="braycurtis")
+    drawn = labels(mds.figures.map(result, mds.flip(result, mds.View(species=True), axis=1)))
+    assert_allclose([-drawn["b"].x, drawn["b"].y], np.average(result.points, axis=0, weights=counts["b"]))
+
+
+def test_a_change_of_style_never_refits(app, monkeypatch):
+    fits = counted(monkeypatch, "solve")
+    change(app, title="Airports", axis_names=["East"], text_size="large", label_offsets={"Miami": (3, 3)}, grid=False)
+    assert session_of(ran(app)).view.title == "Airports"
+    assert not fits

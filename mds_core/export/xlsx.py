@@ -14,6 +14,7 @@ from mds_core.export.excel_chart import MapChart
 from mds_core.export.paragraph import methods
 from mds_core.export.tables import label_header
 from mds_core.figures.scenery import scene_of
+from mds_core.insight.findings import finding_tables
 from mds_core.insight.orientation import oriented
 from mds_core.project import Project, as_project
 from mds_core.support.parallel import Progress, silent
@@ -65,6 +66,7 @@ def _sheets(result: Analysis, view: View) -> tuple[dict[str, pd.DataFrame], list
     if result.eigenvalues is not None:
         sheets["Eigenvalues"] = summary.eigenvalue_table(result)
     sheets["Fit"] = summary.fit_table(result)
+    sheets |= finding_tables(result, view)
     if len(points) > (most := min(MOST_MATRIX_OBJECTS, result.space.exact_limit)):
         notes.append(f"The distances and B are left out of a workbook above {most:,} objects.")
     else:

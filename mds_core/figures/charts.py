@@ -95,8 +95,8 @@ def _shepard_spec(result: Analysis, progress: Progress = silent) -> Spec:
     progress(0, "Pairing the distances")
     pairs = shepard(result)
     notes = [f"From a sample of {pairs.objects:,} objects."] if pairs.is_sampled else []
-    if len(pairs.given) > MOST_PAIRS_DRAWN:
-        counts, across, up = np.histogram2d(pairs.given, pairs.drawn, bins=100)
+    if len(pairs.dissimilarities) > MOST_PAIRS_DRAWN:
+        counts, across, up = np.histogram2d(pairs.dissimilarities, pairs.distances, bins=100)
         scale = [[0, "#9ECAE1"], [0.05, "#4292C6"], [1, "#08306B"]]
         cloud: Spec = {
             "type": "heatmap",
@@ -106,16 +106,16 @@ def _shepard_spec(result: Analysis, progress: Progress = silent) -> Spec:
             "colorscale": scale,
         }
         cloud |= {"showscale": False, "hoverongaps": False, "hovertemplate": "%{z:,} pairs<extra></extra>"}
-        notes.append(f"Density of {len(pairs.given):,} pairs.")
+        notes.append(f"Density of {len(pairs.dissimilarities):,} pairs.")
     else:
         names = {row: plain(result.labels[row], 40) for row in np.union1d(pairs.first, pairs.second).tolist()}
-        is_few = len(pairs.given) <= 500
+        is_few = len(pairs.dissimilarities) <= 500
         cloud = {
-            "type": "scatter" if len(pairs.given) <= 4000 else "scattergl",
+            "type": "scatter" if len(pairs.dissimilarities) <= 4000 else "scattergl",
             "mode": "markers",
             "name": "A pair",
-            "x": pairs.given,
-            "y": pairs.drawn,
+            "x": pairs.dissimilarities,
+            "y": pairs.distances,
             "marker": {"color": PALETTE[0], "size": 6 if is_few else 3.5, "opacity": 0.75 if is_few else 0.35},
             "hovertext": [
                 f"{names[a]} – {names[b]}" for a, b in zip(pairs.first.tolist(), pairs.second.tolist(), strict=True)

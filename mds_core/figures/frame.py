@@ -45,8 +45,9 @@ class Frame:
     def layout(self) -> Spec:
         margin = {"l": self._left, "r": self._right, "t": self._top, "b": self._bottom, "autoexpand": False}
         clear = {"bgcolor": "rgba(0,0,0,0)", "font": {"size": self._size}, "traceorder": "normal"}
+        has_small_dots = len(self.scene.labels) > CROWD or len(self.scene.axes) == 3
         sized = {
-            "itemsizing": "trace" if self.scene.sizes or len(self.scene.labels) <= CROWD else "constant",
+            "itemsizing": "constant" if has_small_dots and not self.scene.sizes else "trace",
             "itemwidth": 30,
         }
         heading = {"text": plain(self.legend_title), "side": "top", "font": {"size": self._size, "weight": 700}}
@@ -57,12 +58,22 @@ class Frame:
             # A selection's key lies over the plot: making room for it would move the dot that was just clicked.
             "legend2": {"orientation": "h", "x": 0, "y": 1, "yanchor": "top", **clear},
         }
+        for column in range(1, self._columns if self._is_beside else 1):
+            place = {**self._legend_place(), "x": 1 + column * self._entry_width / self._plot_width}
+            found[f"legend{column + 2}"] = {**found["legend"], **place, "title": {**heading, "text": SPACE}}
         if amounts := self.scene.amounts:
             title = {"text": plain(amounts.title, 32), "side": "right", "font": {"size": self._size}}
             end = {"y": 0, "yanchor": "bottom"} if self._is_beside and self.legend else {"y": 1, "yanchor": "top"}
             bar = {"x": 1, "len": 0.45 if self._is_beside else 0.8, "thickness": 12, "outlinewidth": 0, **end}
             found["coloraxis"] = {"colorscale": SEQUENTIAL, "colorbar": {**bar, "title": title}}
         return found
+
+    def in_columns(self, traces: list[Spec]) -> list[Spec]:
+        """Plotly cannot wrap a legend beside the plot, so each further column is a legend of its own."""
+        listed = [at for at, trace in enumerate(traces) if trace.get("showlegend", True) and "legend" not in trace]
+        rows = ceil(len(listed) / self._columns)
+        later = {at: f"legend{rank // rows + 2}" for rank, at in enumerate(listed) if rank >= rows and self._is_beside}
+        return [trace | {"legend": later[at]} if at in later else trace for at, trace in enumerate(traces)]
 
     def annotations(self) -> list[Spec]:
         """The title, the source and the notes. They are part of the figure, so that a picture says them too."""
@@ -123,7 +134,7 @@ class Frame:
     def _right(self) -> int:
         bar = 7 * self._size if self.scene.amounts else 10
         return round(
-            max(bar, self._entry_width + 4, width_of(self.legend_title, self._size * BOLD_WIDTH) + 12)
+            max(bar, self._columns * self._entry_width + 4, width_of(self.legend_title, self._size * BOLD_WIDTH) + 12)
             if self._is_beside and self.legend
             else bar
         )
@@ -159,10 +170,14 @@ class Frame:
         return max(self._line, 16) + 3
 
     @lazy
+    def _columns(self) -> int:
+        """Of a legend beside the plot. A picture cannot scroll, so there it may need several."""
+        rows = 0.75 * self.canvas.height // self._entry_height - 1
+        return max(ceil(len(self.legend) / rows), 1) if self.canvas.is_picture else 1
+
+    @lazy
     def _is_beside(self) -> bool:
-        """A picture cannot scroll, so there the legend must fit."""
-        fits = (len(self.legend) + 1) * self._entry_height < 0.75 * self.canvas.height
-        return self.canvas.width >= NARROW and (fits or not self.canvas.is_picture)
+        return self.canvas.width >= NARROW and self._columns * self._entry_width < 0.55 * self.canvas.width
 
     @lazy
     def _legend_below(self) -> float:

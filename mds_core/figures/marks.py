@@ -63,10 +63,6 @@ def symbol_of_group(found: Groups, code: int) -> str:
     return SYMBOLS[code // len(PALETTE) % len(SYMBOLS)] if code < found.real else SYMBOLS[0]
 
 
-def is_categorical(result: Analysis, name: str) -> bool:
-    return is_grouping(result, name)
-
-
 def groups(result: Analysis, name: str, most: int, treat_as: str | None = None) -> Groups:
     """At most `most` of a column's values, the commonest; or its quartiles, if it has more numbers than that."""
     column = result.column(name)
@@ -84,14 +80,6 @@ def groups(result: Analysis, name: str, most: int, treat_as: str | None = None) 
     return _with_gaps(
         name, recoded[codes], [*map(written, levels[kept]), f"({len(levels) - len(kept):,} others)"], len(kept)
     )
-
-
-def grouping(result: Analysis, name: str) -> "pd.Series[Any]":
-    """A column as groups to be tested: its own values, or else the quartiles that the map shows."""
-    if is_categorical(result, name):
-        return result.column(name)
-    found = groups(result, name, len(PALETTE))
-    return pd.Series(found.codes, index=result.labels, name=name).where(found.codes < found.real)
 
 
 def _with_gaps(title: str, codes: Indices, names: list[str], real: int) -> Groups:

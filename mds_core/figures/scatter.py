@@ -45,7 +45,7 @@ def scene_spec(scene: Scene, canvas: Canvas) -> Spec:
     axes = stage.layout(frame.axis_titles(), labels, frame.annotations(), scene.view)
     whole = layout(**frame.layout(), **axes, showlegend=True, hovermode="closest")
     whole["font"]["size"] = scene.view.text_pixels
-    return {"data": traces, "layout": whole}
+    return {"data": frame.in_columns(traces), "layout": whole}
 
 
 def stage_for(scene: Scene, layers: list[Layer], area: tuple[float, float]) -> Stage:

@@ -13,8 +13,10 @@ from mds_core.figures.charts import spectrum_of
 from mds_core.figures.scene import Amounts, Axis, Groups, Moves, Neighbours, Outline, Points, Scene
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.comparison import Comparison
-from mds_core.insight.orientation import axis_labels, neighbours_on_screen
+from mds_core.insight.on_screen import axis_labels
+from mds_core.insight.orientation import neighbours_on_screen
 from mds_core.insight.outlines import outline
+from mds_core.insight.species import has_variable_positions, variable_positions
 from mds_core.project import Project
 from mds_core.solvers.classical.spectrum import EXACT_SPECTRUM_LIMIT
 from mds_core.support.arrays import Floats, Indices
@@ -23,7 +25,7 @@ from mds_core.view import View
 
 MOST_MOVES = 60
 MOST_ADDED = marks.MOST_DRAWN // 4
-"""Of selected objects that a sample missed, and of new rows."""
+"""Of selected objects that a sample missed, of new rows, and of variables."""
 # Up to this many objects, measuring the stress does not delay the map.
 MOST_WITH_STRESS = 500
 
@@ -74,7 +76,8 @@ def scene_of(project: Project, cached: Cached = compute, hovered: Sequence[str] 
         arrows=arrows_of(result, view, points, cached) if view.arrows else None,
         neighbours=Neighbours(view.selection[0], among_drawn(true), among_drawn(false)) if len(true) else None,
         moves=_moves(project.comparison, among_drawn(moved), to_screen) if project.comparison else None,
-        new_rows=None if project.placed is None or project.placed.empty else _new_rows(project.placed, to_screen),
+        new_rows=_points(project.placed, to_screen),
+        species=_points(cached(_species, result) if view.species else None, to_screen),
         notes=_notes(result, len(rows)),
     )
 
@@ -151,9 +154,19 @@ def _moves(comparison: Comparison, rows: list[int], to_screen: Floats) -> Moves:
     return Moves(rows, before @ to_screen, len(comparison.moves))
 
 
-def _new_rows(placed: pd.DataFrame, to_screen: Floats) -> Points:
-    drawn = placed if len(placed) <= MOST_ADDED else placed.sample(MOST_ADDED, random_state=0)
-    return Points([str(label) for label in drawn.index], drawn.to_numpy() @ to_screen, len(placed))
+def _species(result: Analysis) -> pd.DataFrame | None:
+    """The most abundant first, since only the first are labelled."""
+    if not has_variable_positions(result):
+        return None
+    found = variable_positions(result)
+    return found.loc[result.space.dataset.frame[found.index].sum().sort_values(ascending=False, kind="stable").index]
+
+
+def _points(frame: pd.DataFrame | None, to_screen: Floats) -> Points | None:
+    if frame is None or frame.empty:
+        return None
+    drawn = frame.iloc[:: (len(frame) - 1) // MOST_ADDED + 1]
+    return Points([str(label) for label in drawn.index], drawn.to_numpy() @ to_screen, len(frame))
 
 
 def _notes(result: Analysis, drawn: int) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ def inspect(project: Project) -> None:
             disabled=len(result.labels) - len(selection) < 2,
             help="The Data page brings excluded objects back.",
         )
-        st.button("Clear", on_click=select, args=((),))
+        button("Clear", lambda: select(()))
     {1: _one, 2: _two}.get(len(selection), _many)(project)
 
 

@@ -97,7 +97,12 @@ def orient_menu(project: Project) -> None:
     with st.popover("Orient", icon=":material/rotate_right:", key="orient_menu", on_change="rerun") as menu:
         if not menu.open:
             return
-        st.caption("Turning or mirroring a map changes no distance.")
+        can_rotate = result.method.can_rotate
+        st.caption(
+            "Turning or mirroring a map changes no distance."
+            if can_rotate
+            else "This method's axes are fixed, and can only be mirrored."
+        )
         with st.container(horizontal=True):
             for axis, name in zip(
                 shown,
@@ -107,7 +112,7 @@ def orient_menu(project: Project) -> None:
                 strict=False,
             ):
                 button(name, partial(_turn, orientation.flip, axis + 1))
-        if len(shown) > 1:
+        if len(shown) > 1 and can_rotate:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 degrees = st.number_input("Degrees", 1, 180, 15, key="orient_degrees", width=110)
                 button("Left", partial(_turn, orientation.rotate, degrees), icon=":material/rotate_left:")
@@ -130,12 +135,7 @@ def orient_menu(project: Project) -> None:
                     options=numeric,
                     index=None,
                 )
-        st.button(
-            "Back to the computed axes",
-            on_click=change_view,
-            kwargs={"orientation": None, "wider_orientation": None, "turned_by_hand": False, "zoom": None},
-            disabled=view.orientation is None,
-        )
+        button("Back to the computed axes", partial(_unturn, len(result.axes)), disabled=view.orientation is None)
 
 
 def by_kind(attributes: pd.DataFrame) -> tuple[list[str], list[str]]:
@@ -174,3 +174,10 @@ def _turn(how: Callable[..., View], *arguments: Any, **keywords: Any) -> None:
             for name in ("orientation", "wider_orientation", "turned_by_hand", "zoom", "axis_ends")
         }
     )
+
+
+def _unturn(dimensions: int) -> None:
+    view = screen.view()
+    for axis, sign in enumerate(view.turn(dimensions).diagonal(), 1):
+        view = view.with_ends_swapped(axis) if sign < 0 else view
+    change_view(orientation=None, wider_orientation=None, turned_by_hand=False, zoom=None, axis_ends=view.axis_ends)

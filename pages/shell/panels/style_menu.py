@@ -1,11 +1,9 @@
 """The Style menu: a map's words, dots, groups and axes. Nothing in it refits."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from mds_core.errors import InputError
 from mds_core.figures.arrows import default_arrows
 from mds_core.figures.marks import coloring
 from mds_core.figures.scene import Groups
@@ -19,7 +17,6 @@ from pages.shell.session.state import change_view
 from pages.shell.widgets.chart import on_event
 from pages.shell.widgets.components import component
 from pages.shell.widgets.controls import bound, button, view_control
-from pages.shell.widgets.messages import literal
 
 WIDTH = 400
 
@@ -41,9 +38,8 @@ def arrow_switch(project: Project) -> None:
 
 
 def _text(project: Project) -> None:
-    view = project.view
-    bound(st.text_input, "Title", "view_title", view.title, lambda text: _write(title=text))
-    bound(st.text_input, "Source note", "view_source", view.source, lambda text: _write(source=text))
+    view_control(st.text_input, "Title", "title")
+    view_control(st.text_input, "Source note", "source")
     view_control(
         st.segmented_control, "Text size", "text_size", options=list(TEXT_SIZES), format_func=str.title, required=True
     )
@@ -111,23 +107,16 @@ def _axis(axis: int) -> str:
     return f"Axis {axis + 1}"
 
 
-def _write(**texts: Any) -> None:
-    try:
-        change_view(**texts)
-    except InputError as refusal:
-        st.toast(literal(str(refusal)), icon=":material/error:", duration="long")
-
-
 def _name_axis(axis: int, name: str) -> None:
-    names = dict(enumerate(screen.project().view.axis_names)) | {axis: name}
-    _write(axis_names=[names.get(each, "") for each in range(max(names) + 1)])
+    names = dict(enumerate(screen.view().axis_names)) | {axis: name}
+    change_view(axis_names=[names.get(each, "") for each in range(max(names) + 1)])
 
 
 def _name_end(axis: int, end: int, name: str) -> None:
-    ends = dict(enumerate(screen.project().view.axis_ends))
+    ends = dict(enumerate(screen.view().axis_ends))
     low, high = ends.get(axis, ("", ""))
     ends[axis] = (low, name) if end else (name, high)
-    _write(axis_ends=[ends.get(each, ("", "")) for each in range(max(ends) + 1)])
+    change_view(axis_ends=[ends.get(each, ("", "")) for each in range(max(ends) + 1)])
 
 
 def _show_axis(shown: list[int], place: int, axis: int) -> None:
@@ -138,7 +127,7 @@ def _show_axis(shown: list[int], place: int, axis: int) -> None:
 
 
 def _paint(group: str, color: str) -> None:
-    _write(colors=dict(screen.project().view.colors) | {group: color})
+    change_view(colors=dict(screen.view().colors) | {group: color})
 
 
 def _switch_arrows(on: bool) -> None:

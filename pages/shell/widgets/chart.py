@@ -28,7 +28,6 @@ def show(spec: Spec, key: str, *, fills_canvas: bool = False, is_map: bool = Fal
         "is_map": is_map,
         "is_editable": is_editable,
         "room": session().room if fills_canvas else None,
-        "last_link": session().last_link,
         "last_gesture": session().last_gesture,
     }
     component("chart")(
@@ -68,7 +67,7 @@ def _moved(gesture: dict[str, Any]) -> None:
     session().last_gesture = gesture["stamp"]
     change_view(**{name: gesture[name] for name in ("zoom", "camera", "hidden") if name in gesture})
     if dragged := gesture.get("dragged"):
-        view = screen.project().view
+        view = screen.view()
         kind, _, name = dragged["name"].partition(":")
         field = {"label": "label_offsets", "arrow": "arrow_offsets"}[kind]
         offset = round(dragged["right"] / view.text_pixels, 2), round(-dragged["down"] / view.text_pixels, 2)

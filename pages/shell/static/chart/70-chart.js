@@ -37,8 +37,6 @@ class Chart {
     const width = this.root.clientWidth;
     // Redrawing under a drag would snatch the view away; its release draws instead.
     if (this.gestures.press || !width || this.listening.signal.aborted) return;
-    // Until Python has heard of the link in the address bar, this is the sample's map and not the link's.
-    if (window.mdsLinkStamp > this.data.last_link) return;
     this.reportRoom([width, window.innerHeight]);
     const theme = themeOf(this.root);
     const state = [this.data.figure, width, theme.ink, this.tool].join();
