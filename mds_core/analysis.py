@@ -58,6 +58,7 @@ class Analysis:
 
     @property
     def labels(self) -> "pd.Index[Any]":
+        """The names of the objects on the map."""
         return self.space.labels
 
     @property
@@ -67,14 +68,17 @@ class Analysis:
 
     @property
     def axes(self) -> list[str]:
+        """The names of the axes."""
         return axis_names(self.points.shape[1])
 
     @property
     def coordinates(self) -> pd.DataFrame:
+        """A row for each object and a column for each axis."""
         return pd.DataFrame(self.points, index=self.labels, columns=self.axes, copy=True)
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """What the reader of the map should know: from reading, measuring and fitting, in that order."""
         return (*self.dataset.notes, *self.space.notes, *self.solution.notes)
 
     def column(self, name: str) -> "pd.Series[Any]":
@@ -128,6 +132,7 @@ class Analysis:
 
     @property
     def stress1_is_sampled(self) -> bool:
+        """Whether `stress1` is estimated from a sample of pairs."""
         return self.is_approximate or len(self.space) > min(ALL_PAIRS_LIMIT, self.space.exact_limit)
 
     @property
@@ -136,6 +141,7 @@ class Analysis:
         return self.standardized_rows(slice(None)) if self.space.table else None
 
     def standardized_rows(self, rows: slice) -> pd.DataFrame:
+        """Some rows of Z, for a table too long to show whole."""
         table = self.space.table
         assert table is not None
         z = pd.DataFrame(table.standardized[rows], index=self.labels[rows], columns=table.columns, copy=True)
@@ -164,11 +170,19 @@ class Analysis:
 
 
 def axis_names(dimensions: int) -> list[str]:
+    """`Axis 1`, `Axis 2` and so on."""
     return [f"Axis {number + 1}" for number in range(dimensions)]
 
 
 def analyze(data: Any, settings: Settings | None = None, *, progress: Progress = silent, **changes: Any) -> Analysis:
-    """Map a `Dataset`, or anything that `read` takes. Keywords are the fields of `Settings`."""
+    """Map the objects of some data.
+
+    Args:
+        data: A `Dataset`, or anything that `read` takes.
+        settings: How to measure and fit; by default, as suits the data.
+        progress: Told of the work as it goes. Raising from it cancels the work.
+        **changes: Fields of `Settings`, which override those of `settings`.
+    """
     settings = (settings or Settings()).changed(**changes)
     if not isinstance(data, Dataset):
         from mds_core.reading import read  # The dashboard and most notebooks have read their data already.
@@ -184,6 +198,7 @@ def solve(dataset: Dataset, space: Space, settings: Settings, progress: Progress
 
 
 def default_method(space: Space) -> str:
+    """The method that suits the data: classical, unless pairs are missing or similarities have no zero."""
     if space.dataset.kind == "similarity" and not has_diagonal(space.dataset.frame.to_numpy()):
         return "interval"
     return "ratio" if space.has_missing_pairs else "classical"

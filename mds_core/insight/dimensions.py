@@ -23,8 +23,10 @@ NEGLIGIBLE = 0.002
 ELBOW, FLAT = 3, 0.04
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class StressByDimensions:
+    """The scree of Stress-1, with advice on how many dimensions to use."""
+
     stress1: "pd.Series[float]"
     """By the number of dimensions, from 1."""
     advised: int
@@ -33,8 +35,17 @@ class StressByDimensions:
     objects: int
     is_sampled: bool
 
+    def __repr__(self) -> str:
+        return f"<StressByDimensions: {self.advice}>"
+
 
 def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> StressByDimensions:
+    """Stress-1 in 1 to 10 dimensions, by the result's own method.
+
+    Args:
+        result: The analysis whose dissimilarities are mapped again.
+        progress: Told of the work as it goes.
+    """
     method = result.method
     space = few_objects(result, MOST_FOR_CLASSICAL if method.is_spectral else MOST_FOR_STRESS)
     distances, size, done = space.matrix(), len(space), 0
@@ -70,7 +81,7 @@ def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> Stres
 
 
 def _advise(stress: Floats) -> tuple[int, bool, str]:
-    """The elbow is the dimension whose gain most outweighs that of any later one."""
+    """The advised number, whether it is an elbow (its gain far outweighs any later one), and a sentence."""
     stress = np.minimum.accumulate(stress)
     gains = -np.diff(stress, prepend=max(SHAPELESS, stress[0]))
     # The dimension after the last one tried might gain as much as that one did, if as much is left.

@@ -46,7 +46,7 @@ def place(result: Analysis, rows: pd.DataFrame | Dataset, progress: Progress = s
             space, fitted, result.points[fitted.rows], result.settings, result.solution.constant, len(new)
         )
         points = place_rows(len(new), len(anchors), _measurer(result, new, anchors), place_block, progress)
-    if (lost := np.isnan(points).any(axis=1)).any():
+    if len(lost := np.flatnonzero(np.isnan(points[:, 0]))):
         raise InputError(
             f"{listing(frame.index[lost])} cannot be placed: no distance to the map is known. Fill in values."
         )

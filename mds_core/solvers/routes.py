@@ -76,9 +76,11 @@ def _fit_landmarks(space: Space, landmarks: Landmarks, settings: Settings, progr
         return _with_axes(solve_weighted(space, landmarks.weights, settings))
     in_bulk = np.flatnonzero(landmarks.in_bulk)
     bulk = method.fit(space.take(in_bulk), settings, progress)
-    if len(in_bulk) == len(space) or bulk.points.shape[1] < settings.dimensions:
+    if len(in_bulk) == len(space):
+        return _with_axes(bulk)
+    if bulk.points.shape[1] < settings.dimensions:
         # A bulk that is flat, or all on one spot, would leave the far landmarks no axis to stand out on.
-        return _with_axes(bulk if len(in_bulk) == len(space) else method.fit(space, settings, progress))
+        return _with_axes(method.fit(space, settings, progress))
     return replace(bulk, points=with_far_landmarks(space, landmarks.weights, in_bulk, bulk.points, method))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from mds_core.support.arrays import Floats, Indices
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Solution:
     """The coordinates that a solver found, and what it has to say of them."""
 
@@ -27,6 +27,9 @@ class Solution:
     """The rows that were fitted, where the others were placed around them."""
     landmark_weights: Floats | None = None
     """How many objects each landmark stands for. None means equal shares."""
+
+    def __repr__(self) -> str:
+        return f"<Solution: {self.points.shape[0]:,} × {self.points.shape[1]}>"
 
 
 def principal_axes(points: Floats) -> Floats:

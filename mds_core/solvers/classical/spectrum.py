@@ -21,7 +21,7 @@ PROBES, STEPS, LEADING = 24, 60, 20
 MOST_GROWTH, LEVELLING = 1.3, 0.9
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Spectrum:
     """The eigenvalues of B, and the sums of the positive and of the negative ones."""
 
@@ -30,6 +30,10 @@ class Spectrum:
     positive_sum: float
     negative_sum: float
     is_estimate: bool = False
+
+    def __repr__(self) -> str:
+        sums = f"positive sum {self.positive_sum:.6g}, negative sum {self.negative_sum:.6g}"
+        return f"<Spectrum: {len(self.eigenvalues):,} eigenvalues; {sums}{' (estimated)' if self.is_estimate else ''}>"
 
     @property
     def negative_share(self) -> float:

@@ -80,7 +80,7 @@ def _along_tree(space: Space, rng: np.random.Generator) -> Indices:
 def _thinned(rows: Indices, most: int) -> Indices:
     """At most `most` of the rows, at even steps."""
     size = min(most, len(rows))
-    return rows[((np.arange(size) + 0.5) * len(rows) / size).astype(int)]
+    return rows.take(((np.arange(size) + 0.5) * len(rows) / size).astype(np.intp))
 
 
 def _to_witnesses(space: Space, witnesses: Indices) -> Callable[[Indices, slice], Floats]:
