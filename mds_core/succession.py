@@ -48,12 +48,22 @@ def carried_shape(shape: Shape, old: Dataset, new: Dataset) -> Shape:
 
 
 def relabelled(shape: Shape, old: Dataset, new: Dataset) -> Shape:
-    """With the same rows excluded, where another column has become their labels."""
+    """With the same rows excluded or selected, where another column has become their labels."""
     if len(old.labels) != len(new.labels):
         return shape
-    rows, labels = locate(old.labels, shape.excluded), new.labels.astype(str)
+    labels = new.labels.astype(str)
+
+    def renamed(names: tuple[str, ...]) -> list[str]:
+        return [labels[row] if row >= 0 else was for was, row in zip(names, locate(old.labels, names), strict=True)]
+
+    dots_keep_their_labels = shape.dots.per != "row"
+    names_rows = {"rows": old.kind == "table", "dots": not dots_keep_their_labels}
+    filters = [
+        each.changed(values=renamed(each.values or ())) if each.column is None and names_rows[each.on] else each
+        for each in shape.filters
+    ]
     return shape.changed(
-        excluded=[labels[row] if row >= 0 else was for was, row in zip(shape.excluded, rows, strict=True)]
+        filters=filters, excluded=shape.excluded if dots_keep_their_labels else renamed(shape.excluded)
     )
 
 

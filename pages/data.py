@@ -1,49 +1,60 @@
-"""What was understood of the file, and the ways to correct it."""
+"""What was understood of the file, what became of it, and the ways to change both."""
 
 import pandas as pd
 import streamlit as st
 
+from mds_core.data.dataset import Dataset
 from mds_core.support.wording import count
-from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import annotation_controls, data_controls, reading_controls
+from pages.shell.panels import (
+    annotation_controls,
+    column_controls,
+    data_controls,
+    dot_controls,
+    filter_controls,
+    left_out,
+    reading_controls,
+)
+from pages.shell.session import outlines, screen
 from pages.shell.session.state import receive, session
-from pages.shell.widgets.controls import button
 from pages.shell.widgets.messages import caught, literal, show_notes
 from pages.shell.widgets.tables import preview
 
 navigation.frame()
 header("Data")
-inputs = session().inputs
-data = results.dataset(inputs)
+file, as_read = session().inputs.data, outlines.as_read()
 
-st.markdown(
-    f"**{literal(data.source.summary or f'A saved {data.kind} of ' + count(len(data.labels), 'object') + '.')}**"
-)
-show_notes(data.notes, most=4)
-if not inputs.data.part:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if data.kind == "table":
-            mapped = "columns" if inputs.data.options.transpose else "rows"
-            st.markdown(
-                literal(f"The file's {mapped} are being mapped, from '{data.labels[0]}' to '{data.labels[-1]}'."),
-                width="content",
-            )
-            transposed = inputs.data.read_with(transpose=not inputs.data.options.transpose)
-            button(f"Map the {'rows' if mapped == 'columns' else 'columns'} instead", lambda: receive(transposed))
+summary = as_read.source.summary or f"A saved {as_read.kind} of {count(len(as_read.labels), 'object')}."
+st.markdown(f"**{literal(summary)}**")
+if not file.part:
     with st.expander("Change how the file is read"):
-        reading_controls.overrides(inputs.data, data.source, receive, "read")
+        reading_controls.overrides(file, as_read.source, receive, "read")
+dot_controls.line()
+filter_controls.line()
 
-preview(data.frame if data.joined is None or data.kind != "table" else pd.concat([data.frame, data.joined], axis=1))
+# The controls below stay, so that a choice which leaves no objects can be taken back.
+data: Dataset | None = None
+with st.container(), caught():
+    data = screen.dataset()
+    show_notes(left_out.other_notes(data), most=4)
+    is_joined = data.kind == "table" and data.joined is not None
+    preview(pd.concat([data.frame, data.joined], axis=1) if is_joined else data.frame, in_view=7)
 
 left, right = st.columns(2, gap="large")
-if data.kind == "table":
+omitted = right.container()
+if as_read.kind == "table":
     with left:
-        data_controls.roles(data)
-with right if data.kind == "table" else left:
-    data_controls.gaps(data)
-    data_controls.exclusions(data)
-with right, caught():
-    st.markdown("#### Annotations")
-    annotation_controls.annotations()
+        column_controls.columns(data)
+        column_controls.scores()
+if data is not None:
+    with right:
+        data_controls.exclusions(data)
+        data_controls.gaps(data)
+    with right if as_read.kind == "table" else left, caught():
+        st.markdown("#### Annotations")
+        data_controls.facts_about(data)
+        annotation_controls.annotations()
+# Last, as it waits for the distances.
+with omitted:
+    left_out.listed(data)

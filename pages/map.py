@@ -6,7 +6,7 @@ from mds_core.export import starts_sentence
 from mds_core.samples import SAMPLES
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import inspector, map_controls, style_menu
+from pages.shell.panels import dot_controls, filter_controls, inspector, map_controls, style_menu
 from pages.shell.session import screen
 from pages.shell.session.files import sample_of
 from pages.shell.session.state import change_settings, select, session
@@ -24,11 +24,13 @@ with st.container(gap="xxsmall"):
             f"A sample. {SAMPLES[sample].about} Objects that are alike lie close together. "
             "Load your own file in the sidebar."
         )
-    elif result.dataset.source.summary:
+    elif result.dataset.source.summary and result.dataset.shape.dots.per == "row":
         st.caption(literal(result.dataset.source.summary))
-    show_notes(result.notes[::-1])
+    show_notes([note for note in result.notes[::-1] if note != result.dataset.source.advice])
     if result.solution.collapsed:
         st.button("Use a metric fit instead", on_click=change_settings, kwargs={"method": "ratio"}, type="primary")
+    dot_controls.line()
+    filter_controls.line()
 
 with st.container(horizontal=True, vertical_alignment="bottom", key="map_controls"):
     map_controls.dimension_switch(project)

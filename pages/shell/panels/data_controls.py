@@ -1,50 +1,15 @@
-"""The Data page's editors: roles, gaps, exclusions and annotations."""
+"""The Data page's smaller parts: gaps, exclusions, and facts about the objects and respondents."""
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from mds_core.data.dataset import Dataset
-from mds_core.data.shape import ROLES
 from mds_core.distance.options import GAP_TREATMENTS
 from mds_core.support.wording import count
-from pages.shell.session.state import change_settings, change_shape, exclude, session
+from pages.shell.session.state import change_settings, exclude, session
 from pages.shell.widgets.controls import bound, object_picker
-from pages.shell.widgets.handlers import handler
 from pages.shell.widgets.tables import PREVIEW_ROWS, preview
-
-
-def roles(data: Dataset) -> None:
-    st.markdown("#### Columns")
-    st.caption(
-        "A variable enters the distance. An annotation only colours and groups the map. "
-        "Double-click a role to change it."
-    )
-    inputs, names = session().inputs, list(data.frame.columns)
-    kinds = ["date" if dtype.kind == "M" else "number" if dtype.kind == "f" else "text" for dtype in data.frame.dtypes]
-    table = pd.DataFrame(
-        {"column": names, "role": map(data.role, names), "holds": kinds, "gaps": data.frame.isna().sum().to_numpy()}
-    )
-    # The editor keeps edits by row number, so each state of the data gets a fresh one.
-    key = f"roles_{hash((inputs.data, inputs.shape))}"
-
-    def edited() -> None:
-        changes = {
-            names[row]: cells["role"]
-            for row, cells in st.session_state[key]["edited_rows"].items()
-            if cells.get("role")
-        }
-        change_shape(roles={**dict(session().inputs.shape.roles), **changes})
-
-    role = st.column_config.SelectboxColumn(options=ROLES, required=True)
-    st.data_editor(
-        table,
-        key=key,
-        on_change=handler(key, edited),
-        hide_index=True,
-        disabled=["column", "holds", "gaps"],
-        column_config={"role": role},
-    )
 
 
 def gaps(data: Dataset) -> None:
@@ -78,17 +43,15 @@ def gaps(data: Dataset) -> None:
 
 
 def exclusions(data: Dataset) -> None:
-    st.markdown("#### Objects")
+    """The list of what is left out brings them back."""
     object_picker("Exclude an object", "exclude", data.labels, None, lambda label: exclude([label] if label else []))
-    excluded = data.excluded
-    if 0 < len(excluded) <= 30:
-        bound(
-            st.multiselect,
-            "Excluded",
-            "excluded",
-            list(excluded),
-            lambda kept: change_shape(excluded=tuple(kept)),
-            options=excluded,
-        )
-    elif excluded:
-        st.button(f"Bring back all {len(excluded):,} excluded objects", on_click=change_shape, kwargs={"excluded": ()})
+
+
+def facts_about(data: Dataset) -> None:
+    """A matrix has no columns to show its annotations in, and pooled dots none for their respondents."""
+    if data.kind != "table" and data.joined is not None:
+        preview(data.joined, in_view=5)
+    if data.respondents and len(data.raters):
+        with st.expander(count(len(data.raters), "respondent"), key="respondents", on_change="rerun") as details:
+            if details.open:
+                preview(data.respondents.raters, in_view=5)

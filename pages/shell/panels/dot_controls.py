@@ -1,0 +1,112 @@
+"""The line that says what a dot stands for, and changes it."""
+
+from functools import partial
+
+import streamlit as st
+
+from mds_core.data import outline
+from mds_core.data.offers import offers
+from mds_core.data.shape import Dots
+from mds_core.support.wording import listing
+from pages.shell.panels import filter_controls
+from pages.shell.panels.column_controls import set_role
+from pages.shell.session.outlines import as_read, outlined, shape
+from pages.shell.session.state import change_inputs, change_shape, session
+from pages.shell.widgets.controls import bound, button
+from pages.shell.widgets.messages import literal
+
+# Past these, the choices would not fit on one line, and go into a list.
+MOST_PILLS, MOST_LETTERS = 6, 85
+MOST_LISTED = 300
+_POOLINGS = {None: "Automatic: sums for counts, else means", "mean": "Mean", "sum": "Sum"}
+
+
+def line() -> None:
+    """With the menus of the filters and of the pooling. A lone matrix has nothing to choose, and gets no line."""
+    offered: dict[Dots, str] = outlined(offers)
+    present, can_filter = shape().dots, bool(outlined(outline.filter_columns))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="dots_line"):
+        if len(offered) > 1:
+            st.markdown("One dot for each", width="content")
+            _choice(offered, present.objects)
+        elif can_filter:
+            st.markdown(f"One dot for each **{literal(offered[present.objects])}**", width="content")
+        if present.per in ("value", "header"):
+            _pooling_menu(present)
+        if present.per == "column":
+            _columns_menu()
+        if can_filter:
+            filter_controls.menu()
+
+
+def _choice(offered: dict[Dots, str], present: Dots) -> None:
+    by_words = {words: dots for dots, words in offered.items()}
+
+    def choose(words: str) -> None:
+        chosen = session().inputs.shape.changed(dots=shape().dots)
+        rows_are_dots = as_read().kind == "table" and chosen.dots.per == "row"
+        change_inputs(shape=chosen.with_dots(by_words[words], rows_are_dots))
+
+    control = partial(bound, options=list(by_words), label_visibility="collapsed")
+    if len(by_words) <= MOST_PILLS and sum(map(len, by_words)) <= MOST_LETTERS:
+        control(
+            st.pills, "One dot for each", "dots_pills", offered[present], choose, format_func=literal, required=True
+        )
+    else:
+        control(st.selectbox, "One dot for each", "dots_list", offered[present], choose, width=260)
+
+
+def _pooling_menu(present: Dots) -> None:
+    def change(name: str, value: str | None) -> None:
+        change_shape(dots=shape().dots.changed(**{name: value}))
+
+    with st.popover("Pooling", icon=":material/functions:", type="tertiary", key="pooling", on_change="rerun") as menu:
+        if not menu.open:
+            return
+        how = partial(change, "how")
+        bound(
+            st.radio, "A dot's value", "dots_how", present.how, how, options=list(_POOLINGS), format_func=_POOLINGS.get
+        )
+        bound(
+            st.selectbox,
+            "The column that names the respondents",
+            "dots_rater",
+            present.rater,
+            partial(change, "rater"),
+            options=["", *outlined(outline.rater_columns)],
+            format_func=lambda name: name or "None: every row counts once",
+            index=None,
+            placeholder="Automatic",
+            help="Each respondent counts once for each object, however many rows they have for it.",
+        )
+
+
+def _columns_menu() -> None:
+    with st.popover("Columns", icon=":material/checklist:", type="tertiary", key="mapped", on_change="rerun") as menu:
+        if menu.open:
+            _mapped_columns()
+    if others := outlined(outline.demographics):
+        button(
+            literal(f"Leave out {listing(others, 2)}"),
+            partial(set_role, others, "annotation"),
+            "leave_out_demographics",
+            type="tertiary",
+            icon=":material/person_off:",
+            help="Not on the scale that the other columns share.",
+        )
+
+
+def _mapped_columns() -> None:
+    table = outlined(outline.columns)
+    roles = table.loc[table["holds"].isin(["number", "score"]), "role"]
+    if len(roles) > MOST_LISTED:
+        st.caption("Choose among so many columns on the Data page.")
+        return
+    names, off_the_map = list(roles.index), list(roles.index[roles != "variable"])
+
+    def change(chosen: list[str]) -> None:
+        set_role([name for name in chosen if name not in off_the_map], "annotation")
+        set_role([name for name in off_the_map if name not in chosen], "variable")
+
+    st.caption("Columns that go together, by their correlation, lie close together.")
+    bound(st.multiselect, "Columns to leave out", "unmapped", off_the_map, change, options=names, width=360)

@@ -1,0 +1,113 @@
+"""The line on what a dot is, the filters and the Data page, without a browser."""
+
+import pandas as pd
+from headless import change, go_to, key_of, on_screen, press, ran, session_of, upload
+from test_shaping import AGREEMENT, BRANDS, TRAITS, answers, grid, pair_list, survey
+
+from mds_core.data.shape import Filter
+
+
+def shape_of(app):
+    return session_of(app).inputs.shape
+
+
+def pick(app, words):
+    lists = [each for each in app.selectbox if each.key == key_of(app, "dots_list")]
+    return ran((lists[0] if lists else app.pills(key=key_of(app, "dots_pills"))).set_value(words))
+
+
+def opened(app, menu):
+    """A menu stays open for one run of AppTest."""
+    app.session_state[menu] = True
+    return ran(app)
+
+
+def filter_by(app, column):
+    app.session_state["filter_column"] = column
+    opened(app, "filter").session_state["filter"] = True
+
+
+def tick(app, *names):
+    table = next(each for each in app.dataframe if "holds" in each.value.columns)
+    listed = list(table.value["column"])
+    app.session_state[f"columns_{hash(tuple(listed))}"] = {
+        "selection": {"rows": [listed.index(name) for name in names]}
+    }
+    return ran(app)
+
+
+def words(app):
+    return " ".join(each.value for each in app.markdown)
+
+
+def test_a_survey_opens_on_its_brands_and_one_click_changes_the_dots(app):
+    upload(app, survey().to_csv(index=False))
+    assert list(on_screen(app).index) == BRANDS
+    assert len(on_screen(pick(app, "who (12)"))) == 12
+    assert len(on_screen(pick(app, "row (60)"))) == 60
+    assert len(on_screen(press(app, "Undo"))) == 12
+
+
+def test_demographics_leave_a_map_of_columns_in_one_click(app):
+    upload(app, grid(survey(40)).to_csv())
+    assert "age" in on_screen(pick(app, "column (16)")).index
+    assert len(on_screen(press(app, "Leave out 'age'"))) == 15
+    assert "Not in the distance: 'age'." in words(go_to(app, "data"))
+    assert dict(shape_of(press(app, "Bring back")).roles) == {"age": "variable"}
+
+
+def test_a_filter_is_shown_and_one_that_leaves_nothing_can_be_removed(app):
+    upload(app, survey().to_csv(index=False))
+    filter_by(app, "region")
+    ran(app.multiselect(key=key_of(app, "filter_values_rows_region")).set_value(["North"]))
+    assert shape_of(app).filters == (Filter("region", ["North"]),)
+    assert "Filtered out: 40 of 60 rows." in words(go_to(app, "data"))
+    filter_by(app, "age")
+    ran(app.number_input(key=key_of(app, "filter_low_rows_age")).set_value(99))
+    for page in ("data", "map"):
+        assert "there would be 0" in go_to(app, page).error[0].value
+    assert not press(app, "rows: age is at least 99").error
+    assert shape_of(press(app, "rows: region is 'North'")).filters == ()
+
+
+def test_only_the_selection_is_kept(app):
+    upload(app, survey().to_csv(index=False))
+    change(app, selection=BRANDS[:3])
+    assert list(on_screen(press(ran(app), "Keep only these")).index) == BRANDS[:3]
+    assert len(on_screen(press(app, "only 'Dull', 'Murk' and 'Posh'"))) == 5
+
+
+def test_ticked_columns_change_together_and_come_back(app):
+    go_to(upload(app, survey().to_csv(index=False)), "data")
+    for control, name, value in (("number_input", "weight", 0.0), ("toggle", "reversed", True)):
+        getattr(tick(app, *TRAITS[:2]), control)(key=key_of(app, name)).set_value(value)
+        tick(app, *TRAITS[:2])
+    assert dict(shape_of(app).weights) == {"fresh": 0, "cheap": 0} and shape_of(app).reversed == ("fresh", "cheap")
+    assert "2 columns left out for having a weight of zero" in words(app)
+    assert shape_of(press(app, "Bring back all 2")).weights == ()
+
+
+def test_scores_are_shown_and_can_be_taken_off_and_put_back(app):
+    go_to(upload(app, answers()[0].to_csv(index=False)), "data")
+    assert any(list(each.value.get("answer", [])) == AGREEMENT for each in app.dataframe)
+    assert shape_of(press(app, "Keep them as words")).scores == ()
+    next(each for each in tick(app, "a", "b").button if each.label == "Give the answers scores").click()
+    assert [name for name, _ in shape_of(tick(app, "a", "b")).scores] == ["a", "b"]
+
+
+def test_what_the_reader_left_out_comes_back(app):
+    go_to(upload(app, "name,x,y\na,1,2\nb,3,5\nc,4,1\nd,9,4\nTotal,17,12\n"), "data")
+    assert "Total" in on_screen(go_to(press(app, "Bring back"), "map")).index
+
+
+def test_a_matrix_shows_its_annotations_and_filters_by_them_and_by_its_respondents(app):
+    go_to(upload(app, pair_list().to_csv(index=False)), "data")
+    upload(
+        app, pd.DataFrame({"brand": BRANDS, "maker": list("xxxyy")}).to_csv(index=False), "makers.csv", "annotations"
+    )
+    assert any(list(each.value.columns) == ["maker"] for each in app.dataframe)
+    for column, on, value in (("maker", "dots", "x"), ("region", "rows", "N")):
+        filter_by(app, column)
+        ran(app.multiselect(key=key_of(app, f"filter_values_{on}_{column}")).set_value([value]))
+    assert "Filtered out: 3 of 6 respondents and 2 of 5 objects." in words(app)
+    assert sorted(on_screen(go_to(app, "map")).index) == BRANDS[:3]
