@@ -17,6 +17,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.data import accounts
 from benchmarks.timing import heading, row, seconds, times
+from pages.shell.compute.jobs import RECONNECTION_SECONDS
 from tests.driving import CHROMIUM, FLAGS, dashboard_command, free_port, running
 
 ROUNDS = 7
@@ -74,7 +75,7 @@ def until_drawn(page: Page, act: Callable[[], object], may_stay: bool = False) -
 
 
 def upload(page: Page, path: Path) -> float:
-    return until_drawn(page, lambda: page.locator(".st-key-upload input[type=file]").set_input_files(path))
+    return until_drawn(page, lambda: page.locator("[class*=st-key-upload] input[type=file]").set_input_files(path))
 
 
 def choose(page: Page, key: str, option: str) -> float:
@@ -87,6 +88,30 @@ def choose(page: Page, key: str, option: str) -> float:
 def slide(page: Page, key: str) -> float:
     page.locator("[class*=st-key-dimensions]").get_by_role("slider").focus()
     return until_drawn(page, lambda: page.keyboard.press(key), may_stay=True)
+
+
+def first_map(page: Page) -> float:
+    """From the start of the navigation."""
+    drawn = page.wait_for_function("document.querySelector('.mds-plot[data-draws]') && performance.now()")
+    return float(drawn.json_value()) / 1000
+
+
+def restores(page: Page, files: list[Path]) -> tuple[float, float]:
+    """To open the page and upload a file; and to reload the page once the server has let go of that file's results."""
+    by_upload, by_reload = [], []
+    for path in files:
+        page.evaluate("sessionStorage.clear()")
+        page.reload(wait_until="commit")
+        by_upload.append(first_map(page) + upload(page, path))
+        url = page.url
+        page.wait_for_selector("[data-mds-kept=true]", state="attached")
+        page.wait_for_timeout(700)
+        page.goto("about:blank")
+        page.wait_for_timeout(1000 * RECONNECTION_SECONDS + 1000)
+        page.goto(url, wait_until="commit")
+        by_reload.append(first_map(page))
+        assert path.name in page.locator(".st-key-header").inner_text()
+    return median(by_upload), median(by_reload)
 
 
 def uploads(page: Page, files: list[Path]) -> float:
@@ -104,21 +129,22 @@ def redraws(page: Page) -> tuple[float, float]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        files = [Path(folder, f"{seed}.csv") for seed in range(7)]
+        files = [Path(folder, f"{seed}.csv") for seed in range(10)]
         for seed, path in enumerate(files):
-            accounts(2000 if seed < 2 else 4000, seed=seed).to_csv(path)
+            accounts(2000 if seed < 2 else 4000 if seed < 7 else 5000, seed=seed).to_csv(path)
 
         start = time.perf_counter()
         with opened(browser) as page:
             page.wait_for_selector(".mds-plot[data-draws]")
-            cold, ours = time.perf_counter() - start, uploads(page, files[2:])
+            cold, ours = time.perf_counter() - start, uploads(page, files[2:7])
             upload(page, files[0])
             our_redraws = {"Euclidean": redraws(page)}
             upload(page, files[1])
             choose(page, "metric", "Manhattan")
             our_redraws["Manhattan"] = redraws(page)
+            by_upload, by_reload = restores(page, files[7:])
         with opened(browser, "plain_page") as page:
-            theirs = uploads(page, files[2:])
+            theirs = uploads(page, files[2:7])
         with opened(browser, "bare_page") as page:
             page.wait_for_timeout(3000)
             their_redraws = redraws(page)
@@ -128,6 +154,8 @@ def main() -> None:
     for metric, timings in our_redraws.items():
         for work, ours, theirs in zip(("A recolouring", "A move of the slider"), timings, their_redraws, strict=True):
             row(f"{work}, 2,000 objects, {metric}", seconds(theirs), seconds(ours), f"{ours / theirs:.2f}× the time")
+    row("Opening the page and uploading 5,000 × 20", "", seconds(by_upload), "")
+    row("Restoring that analysis instead", "", seconds(by_reload), f"{by_reload / by_upload:.2f}× the time")
     row("From starting `mds` to the first map", "", seconds(cold), "")
 
 

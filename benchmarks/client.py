@@ -28,9 +28,14 @@ class Client:
         )
         self.elements: list[Any] = []
         self.pages: dict[str, str] = {}
-        self.session = self.page = self.uploaded = ""
+        self.session = self.page = ""
         self.run()
-        self.run(WidgetState(id=self._widget("bidi_component", "plotly").id, json_value=json.dumps({"loaded": True})))
+        (greeting,) = (each for each in self.of_kind("bidi_component") if each.id.endswith("-greeting"))
+        answer = {"answer": {"visit": json.loads(greeting.json or greeting.mixed.json)["ask"]}}
+        self.run(
+            WidgetState(id=greeting.id, json_value=json.dumps(answer)),
+            WidgetState(id=self._widget("bidi_component", "plotly").id, json_value=json.dumps({"loaded": True})),
+        )
 
     def run(self, *changes: WidgetState) -> float:
         """Rerun the page, and return the wait until it has finished."""
@@ -77,10 +82,8 @@ class Client:
         while not (message := self._receive()).HasField("file_urls_response"):
             pass
         urls, headers = message.file_urls_response.file_urls[0], {"X-Xsrftoken": self.token}
-        if self.uploaded:
-            self.http.delete(self.url + self.uploaded, headers=headers)
         self.http.put(self.url + urls.upload_url, files={"file": (name, content)}, headers=headers).raise_for_status()
-        self.uploaded, state = urls.delete_url, self._widget("file_uploader", "upload")
+        state = self._widget("file_uploader", "upload")
         state.file_uploader_state_value.uploaded_file_info.add(
             file_id=urls.file_id, name=name, size=len(content), file_urls=urls
         )

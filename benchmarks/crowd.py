@@ -17,6 +17,7 @@ from benchmarks.timing import heading, row, seconds
 from mds_core.sharing.files import pack
 from mds_core.sharing.links import Link
 from mds_core.sharing.store import Store
+from pages.shell.compute.jobs import RECONNECTION_SECONDS
 from tests.driving import dashboard_command, free_port, running
 
 VISITORS, BUDGET_MB = 20, 1500
@@ -77,7 +78,7 @@ def main(duration: float = 300) -> None:
                     list(pool.map(lambda number: visit(number, url, link, until, waits, faults), range(VISITORS)))
             finally:
                 stop.set()
-            time.sleep(5)
+            time.sleep(RECONNECTION_SECONDS + 5)
             after = process.memory_info().rss / 2**20
 
     heading("Action", "Times", "Median wait", "95th percentile")

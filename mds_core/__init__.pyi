@@ -4,6 +4,7 @@ from . import samples as samples
 from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
 from .data.dataset import Dataset as Dataset
+from .data.design import Design as Design
 from .data.shape import Dots as Dots
 from .data.shape import Filter as Filter
 from .data.shape import Shape as Shape
@@ -24,6 +25,9 @@ from .insight.orientation import flip as flip
 from .insight.orientation import oriented as oriented
 from .insight.orientation import point as point
 from .insight.orientation import rotate as rotate
+from .insight.pairs import permanova_pairs as permanova_pairs
+from .insight.species import variable_positions as variable_positions
+from .insight.vector_tests import vector_tests as vector_tests
 from .insight.vectors import axis_correlations as axis_correlations
 from .insight.vectors import fit_vectors as fit_vectors
 from .project import Project as Project

@@ -3,17 +3,19 @@
 import pandas as pd
 import streamlit as st
 
-from mds_core.errors import InputError
+from mds_core.errors import InputError, Question
 from mds_core.export.summary import settings_line
+from mds_core.insight.on_screen import hidden_axes_note
 from mds_core.insight.orientation import axis_labels
 from mds_core.recipe import File
+from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
 from pages.shell.panels import map_controls, reading_controls
 from pages.shell.session import screen
 from pages.shell.session.state import change_recipe, session
 from pages.shell.widgets.controls import button, uploader
-from pages.shell.widgets.messages import caught, literal, show_notes
+from pages.shell.widgets.messages import literal, show_notes
 from pages.shell.widgets.tables import decimals, download_table, preview
 
 navigation.frame()
@@ -28,6 +30,22 @@ def pin() -> None:
 
 def receive_rows(file: File | None) -> None:
     change_recipe(new_rows=file)
+
+
+def describe_comparison() -> None:
+    if recipe.pinned == recipe.inputs:
+        st.info("Pinned. Now change a setting or load a second file in the sidebar, and arrows will show what moved.")
+    elif recipe.pinned and project.pinned:
+        pinned = f"{recipe.pinned.data.name}, {settings_line(project.pinned)}"
+        st.caption(literal(f"Pinned: {pinned}. Now: {settings_line(result)}."))
+    elif screen.has_lost_its_picture(result):
+        st.info("The comparison and new rows that came with this map do not fit it as changed. Undo brings them back.")
+    elif project.comparison is None:
+        st.caption("Pin this map to lay another over it: other settings, or a second file with the same labels.")
+    if project.comparison:
+        hidden_axes = results.cached(hidden_axes_note, result, project.view.geometry)
+        st.markdown(literal(f"{project.comparison.sentence} {hidden_axes}"))
+        show_notes(project.comparison.notes)
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -47,24 +65,14 @@ with st.container(horizontal=True, vertical_alignment="center"):
                 button("Take them off the map", lambda: receive_rows(None))
 
 with st.container():
-    with caught():
+    try:
         project = screen.with_comparison(project)
-        if recipe.pinned == recipe.inputs:
-            st.info(
-                "Pinned. Now change a setting or load a second file in the sidebar, and arrows will show what moved."
-            )
-        elif recipe.pinned and project.pinned:
-            pinned = f"{recipe.pinned.data.name}, {settings_line(project.pinned)}"
-            st.caption(literal(f"Pinned: {pinned}. Now: {settings_line(result)}."))
-        elif screen.has_lost_its_picture(result):
-            st.info(
-                "The comparison and new rows that came with this map do not fit it as changed. Undo brings them back."
-            )
-        elif project.comparison is None:
-            st.caption("Pin this map to lay another over it: other settings, or a second file with the same labels.")
-        if project.comparison:
-            st.markdown(literal(project.comparison.sentence))
-            show_notes(project.comparison.notes)
+        describe_comparison()
+    except Question as question:
+        st.info(literal(str(question)), icon=":material/help:")
+        button("Yes, pair them by row", lambda: change_recipe(pairs_by_row=True), type="primary")
+    except InputError as error:
+        st.error(literal(str(error)), icon=":material/error:")
     try:
         project = screen.with_new_rows(project)
     except InputError as error:

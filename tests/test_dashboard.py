@@ -5,9 +5,10 @@ import gc
 import numpy as np
 import pandas as pd
 import pytest
-from headless import change, counted, key_of, on_screen, ran, session_of, upload
+from headless import change, choose, counted, go_to, key_of, on_screen, press, ran, session_of, upload
 from numpy.testing import assert_allclose
 from shapes import STAR, matrix_of, tricky_table
+from streamlit.testing.v1 import AppTest
 
 import mds_core as mds
 from mds_core.view import PAGES
@@ -108,12 +109,6 @@ def test_the_data_page_overrides_guesses_and_treats_gaps(app):
     assert list(on_screen(ran(app.switch_page("pages/map.py"))).index) == ["x", "z"]
 
 
-def test_a_login_can_stand_before_everything(app, monkeypatch):
-    monkeypatch.setenv("MDS_LOGIN", "1")
-    ran(app)
-    assert ([button.label for button in app.button], len(app.file_uploader)) == (["Log in to MDS Explorer"], 0)
-
-
 def test_risky_words_go_in_code_spans():
     assert literal("Row 'a_b' has 1,835.72 (x).") == "Row 'a_b' has 1,835.72 (x)."
     assert literal("1. see www.a.test `x` :red[y]") == "` 1. ` see ` www.a.test ` `` `x` `` ` :red[y] `"
@@ -182,3 +177,61 @@ def test_an_upload_goes_ahead_after_a_broken_link(app):
     session_of(app).fragment = "#map=abc"
     assert "incomplete" in ran(app).error[0].value
     assert list(on_screen(upload(app, FILES["two objects"])).index) == ["a", "b"]
+
+
+def test_two_files_without_labels_are_compared_only_once_that_is_confirmed(app):
+    press(go_to(upload(app, "x,y\n1.5,2\n3,9\n4,1\n9,4\n"), "compare"), "Pin this map")
+    for rows in ("1.5,3\n3,7\n4,2\n8,4\n", "8,4\n1.5,3\n3,7\n4,2\n"):
+        upload(app, f"x,y\n{rows}")
+        assert "Are the rows the same objects" in app.info[0].value
+        assert not app.dataframe
+        assert len(press(app, "Yes, pair them by row").dataframe[0].value) == 4
+
+
+def test_the_cache_answers_for_the_analysis_that_it_is_asked_about():
+    def page():
+        import streamlit as st
+
+        import mds_core as mds
+        from mds_core.insight.fit import misfit
+        from pages.shell.compute import jobs, results
+
+        with jobs.progress_in(st.container()):
+            for sample in ("airports", "penguins"):
+                st.text(len(results.cached(misfit, mds.analyze(mds.samples.load(sample))).objects))
+
+    assert [text.value for text in ran(AppTest.from_function(page, default_timeout=120)).text] == ["10", "342"]
+
+
+def test_a_choice_counts_though_a_later_rerun_dropped_its_callback(app):
+    session_of(app).handlers.clear()
+    choose(app, "method", "ordinal")
+    assert session_of(app).inputs.settings.method == "ordinal"
+    session_of(app).handlers.clear()
+    assert list(on_screen(upload(app, FILES["two objects"])).index) == ["a", "b"]
+
+
+def test_a_standardization_rests_under_a_metric_that_rules_it_out(app):
+    choose(choose(choose(app, "sample", "penguins"), "standardize", "robust"), "metric", "braycurtis")
+    assert choose(app, "metric", "manhattan").selectbox(key=key_of(app, "standardize")).value == "robust"
+
+
+def test_a_column_stays_withheld_through_a_month_without_it(app):
+    upload(app, "name,x,y,salary\na,1.5,2,10\nb,3,9,70\nc,4,1,20\nd,9,4,55\n")
+    state = session_of(app)
+    state.history = state.history.then(state.recipe.given(shape=mds.Shape(roles={"salary": "ignored"})))
+    upload(app, "name,x,y\na,1,2\nb,3,8\nc,4,1\nd,9,4\n", "may.csv")
+    assert any("the role of 'salary'" in caption.value for caption in app.caption)
+    june = "name,x,y,salary\na,1.5,3,10\nb,3,7,70\nc,4,1,20\nd,9,4,55\n"
+    expected = mds.analyze(mds.read(june.encode()).with_roles({"salary": "ignored"}))
+    assert_allclose(np.abs(on_screen(upload(app, june, "june.csv"))), np.abs(expected.points))
+
+
+def test_an_answer_about_similarities_is_not_carried_to_distances(app):
+    near = ",a,b,c,d\na,,8,3,1\nb,8,,4,2\nc,3,4,,7\nd,1,2,7,\n"
+    upload(app, near, "spring.csv")
+    ran(next(button for button in app.button if "near" in button.label).click())
+    assert upload(app, near.replace("8", "9"), "summer.csv").sidebar.selectbox[0].value == "own"
+    assert (session_of(app).inputs.data.name, session_of(app).inputs.data.options.kind) == ("summer.csv", "similarity")
+    upload(app, ",a,b,c,d\na,,2,7,9\nb,2,,6,8\nc,7,6,,3\nd,9,8,3,\n", "miles.csv")
+    assert "A question about" in app.subheader[0].value

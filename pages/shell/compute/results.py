@@ -95,7 +95,7 @@ def _file_key(file: File) -> Key:
     return (("project", file.name, file.digest) if session().files.is_project(file) else file,)
 
 
-def _data_key(inputs: Inputs) -> Key:
+def data_key(inputs: Inputs) -> Key:
     return *_file_key(inputs.data), (inputs.data.part, inputs.shape, inputs.annotations)
 
 
@@ -104,7 +104,7 @@ def shaping(inputs: Inputs, purpose: str = "") -> Shaping:
     frames = tuple(rows_of(file, f"{purpose} annotations {at}") for at, file in enumerate(inputs.annotations))
     found: Shaping = jobs.get(
         f"{purpose} shaping",
-        (*_data_key(inputs), "shaping"),
+        (*data_key(inputs), "shaping"),
         lambda _: Shaping(*applicable(data, inputs.shape, frames)),
     )
     return found
@@ -117,7 +117,7 @@ def dataset(inputs: Inputs, purpose: str = "") -> Dataset:
     data, applying = as_read(inputs.data, purpose), shaping(inputs, purpose)
     found: Dataset = jobs.get(
         f"{purpose} data",
-        _data_key(inputs),
+        data_key(inputs),
         lambda _: shaped(data, applying.shape, applying.annotations),
         lambda: costs.of_shaping(data, applying.shape),
         lambda made: weight(made.joined) if made.frame is data.as_read.frame else made.nbytes,
@@ -128,7 +128,7 @@ def dataset(inputs: Inputs, purpose: str = "") -> Dataset:
 def settings(inputs: Inputs, purpose: str = "") -> Settings:
     """Without those that the data rule out."""
     data = dataset(inputs, purpose)
-    key = *_data_key(inputs), ("settings", inputs.settings)
+    key = *data_key(inputs), ("settings", inputs.settings)
     found: Settings = jobs.get(f"{purpose} settings", key, lambda _: resting.for_data(inputs.settings, data))
     return found
 
@@ -157,7 +157,7 @@ def space(inputs: Inputs, purpose: str = "") -> Space:
 
     found: Space = jobs.get(
         f"{purpose} distances",
-        (*_data_key(inputs), chosen),
+        (*data_key(inputs), chosen),
         lambda progress: measure(data, chosen, progress),
         lambda: costs.of_measuring(data, chosen),
         weigh,
@@ -170,7 +170,7 @@ def analysis(inputs: Inputs, purpose: str = "") -> Analysis:
     chosen = resting.for_space(settings(inputs, purpose), measured)
     # A saved map is not the one that a new fit would give, so it has a key of its own.
     kept = saved[1] if saved and saved[1].labels.equals(measured.labels) else None
-    key = *_data_key(inputs), chosen.for_distances, (chosen, kept is None)
+    key = *data_key(inputs), chosen.for_distances, (chosen, kept is None)
     resolved = resolve(measured, chosen)
 
     def work(progress: Progress) -> Analysis:
@@ -198,7 +198,7 @@ def of_file(function: Callable[..., Any], file: File, *arguments: Any) -> Any:
 def of_dataset(function: Callable[..., Any], inputs: Inputs, *arguments: Any) -> Any:
     """`function(the shaped dataset, *arguments)`."""
     data, name = dataset(inputs), _name_of(function)
-    return jobs.get(name, (*_data_key(inputs), (name, arguments)), lambda _: function(data, *arguments))
+    return jobs.get(name, (*data_key(inputs), (name, arguments)), lambda _: function(data, *arguments))
 
 
 def cached(function: Callable[..., Any], result: Analysis, *arguments: Any) -> Any:

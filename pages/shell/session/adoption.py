@@ -28,7 +28,10 @@ def adopt(arrival: Arrival) -> None:
         assert recipe is not None
         _turn_to(recipe, sheet, page=recipe.view.page)
     elif left := _as_left(arrival, sheet):
-        _turn_to(replace(left, pinned=old.pinned or left.pinned), sheet)
+        _turn_to(
+            replace(left, pinned=old.pinned, pairs_by_row=False) if old.pinned not in (None, left.pinned) else left,
+            sheet,
+        )
     else:
         _read_and_adopt(arrival, old, before, sheet)
 
@@ -101,7 +104,8 @@ def _carried_over(old: Recipe, file: File, before: Dataset | None, data: Dataset
         is_own_sheet = annotations.digest == old_file.digest and annotations.options.sheet in data.source.sheets
         return replace(file, options=annotations.options) if is_own_sheet else annotations
 
-    return old.given(data=file, shape=shape, annotations=tuple(map(follow, old.inputs.annotations)))
+    recipe = old.given(data=file, shape=shape, annotations=tuple(map(follow, old.inputs.annotations)))
+    return replace(recipe, pairs_by_row=False)
 
 
 def _what_rests(recipe: Recipe, is_reread: bool) -> str:

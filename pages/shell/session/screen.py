@@ -85,7 +85,7 @@ def with_comparison(shown: Project) -> Project:
 
     def work(progress: Progress) -> object:
         progress(0, "Comparing the maps")
-        return compare(result, pinned)
+        return compare(result, pinned, by_row=recipe.pairs_by_row)
 
     comparison = results.derived("compare", (recipe.pinned, recipe.pairs_by_row), result, work)
     return replace(shown, comparison=comparison, pinned=pinned)
