@@ -1,5 +1,8 @@
 """A login that was asked for, in whatever way, keeps the dashboard closed."""
 
+import os
+from unittest import mock
+
 import pytest
 import streamlit as st
 from headless import started
@@ -16,7 +19,9 @@ def with_secrets(tmp_path, monkeypatch):
         return started()
 
     before = config.get_option("secrets.files")
-    yield start
+    # Streamlit copies secrets into the environment.
+    with mock.patch.dict(os.environ):
+        yield start
     config.set_option("secrets.files", before)
 
 
