@@ -21,8 +21,6 @@ from mds_core.support.lazy import lazy
 from mds_core.support.parallel import Progress, silent
 from mds_core.support.wording import count, listing
 
-__all__ = ["Space", "default_metric", "measure"]
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Space:
