@@ -1,91 +1,185 @@
-"""What `mds analyze` does once its flags are parsed."""
+"""From the flags of `mds analyze` to a project.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+A choice that comes from a project rests if it does not apply, and is named. One that was typed is then an error.
+"""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import fields, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeGuard
 
-from mds_core import export
-from mds_core.analysis import Analysis, analyze
-from mds_core.errors import InputError
+import pandas as pd
+
+from mds_core import resting
+from mds_core.analysis import Analysis, solve
+from mds_core.cli import shape_flags
+from mds_core.cli.flags import as_typed
+from mds_core.data.dataset import Dataset
+from mds_core.data.read_options import ReadOptions
+from mds_core.data.shape import Level, Shape
+from mds_core.data.shaping import applicable, shaped
+from mds_core.distance.space import measure
+from mds_core.errors import InputError, Question
+from mds_core.insight.comparison import compare
+from mds_core.insight.new_rows import place
+from mds_core.insight.orientation import align, oriented
 from mds_core.project import Project
 from mds_core.reading import read, read_annotations
+from mds_core.recipe import File, Inputs, Recipe
+from mds_core.settings import Settings
 from mds_core.sharing import files
 from mds_core.support.parallel import Progress
+from mds_core.support.wording import listing
+from mds_core.view import View
+
+Source = Path | bytes
 
 
-@dataclass(frozen=True)
-class Request:
-    source: Path | bytes
-    read_options: Mapping[str, Any]
-    roles: Mapping[str, Any]
-    excluded: Sequence[str]
-    join: str | None
-    join_sheet: str | None
-    settings: Mapping[str, Any]
-    color: str | None
+class Run:
+    """One `mds analyze`. `not_applied` gathers a phrase for each saved choice that rests."""
+
+    def __init__(self, source: Source, given: Namespace, progress: Progress) -> None:
+        self._source, self._given, self._progress = source, given, progress
+        self._own = _opened(source) if is_project(source) else None
+        self._model = _opened(given.like) if given.like else self._own
+        self.not_applied: list[str] = []
+
+    def project(self) -> Project:
+        """A saved project keeps its map unless a flag changes its data or settings."""
+        model, given = self._model, self._given
+        file, data = self._data()
+        earlier = model.recipe.inputs if model and model.recipe else Inputs(file, shape=data.shape)
+        annotations = self._annotations(earlier)
+        data = self._shaped(data, earlier.shape, annotations)
+        typed = _typed(given, Settings)
+        inputs = Inputs(file, tuple(annotations), data.shape, earlier.settings.changed(**typed))
+        if (
+            model
+            and model is self._own
+            and not (typed or given.join or given.join_sheet)
+            and (data.shape == model.analysis.dataset.shape)
+        ):
+            project, self.not_applied = model, []
+        else:
+            result = self._analysis(data, inputs.settings, typed)
+            view = self._view(result)
+            project = Project(result, view, recipe=Recipe(inputs, view), parts={file: data.as_read, **annotations})
+            project = self._with_overlays(project, model) if model and model is self._own else project
+        changes = {
+            name: value for name in ("title", "picture_size", "background") if (value := vars(given)[name]) is not None
+        }
+        if given.color:
+            project.analysis.column(given.color)
+            changes |= {"color": given.color, "color_as": None, "misfit": False, "clusters": 0}
+        return replace(project, view=project.view.changed(**changes))
+
+    def _data(self) -> tuple[File, Dataset]:
+        typed = _typed(self._given, ReadOptions)
+        if self._own and self._own.recipe:
+            if typed:
+                raise InputError("A project holds data that has been read already, so the reading flags do not apply.")
+            return self._own.recipe.inputs.data, self._own.analysis.dataset.as_read
+        options = self._model.recipe.inputs.data.options if self._model and self._model.recipe else ReadOptions()
+        saved = {name: value for name, value in _typed(options, ReadOptions).items() if name not in typed}
+        try:
+            dropped, data = {}, read(self._source, **saved, **typed)
+        except Question:
+            raise
+        except InputError:
+            if (found := next(self._readings_without(saved, typed), None)) is None:
+                raise
+            dropped, data = found
+            self.not_applied.append(as_typed(dropped))
+        used = {name: value for name, value in (saved | typed).items() if name not in dropped}
+        return File(data.source.name, "", ReadOptions.from_overrides(used)), data
+
+    def _readings_without(
+        self, saved: dict[str, Any], typed: dict[str, Any]
+    ) -> Iterator[tuple[dict[str, Any], Dataset]]:
+        """The file as it reads without one of the saved overrides, or without any."""
+        for dropped in [*({name: value} for name, value in saved.items()), *([saved] if len(saved) > 1 else [])]:
+            with suppress(InputError):
+                yield dropped, read(self._source, **{name: saved[name] for name in saved.keys() - dropped}, **typed)
+
+    def _annotations(self, earlier: Inputs) -> dict[File, Any]:
+        """With `--like`, a new file of annotations takes the place of the saved ones."""
+        given, found = self._given, dict[File, Any]()
+        is_joined = given.join or given.join_sheet
+        if self._model and not (is_joined and given.like):
+            found = {file: self._model.parts[file] for file in earlier.annotations}
+        if is_joined:
+            source = given.join or self._source
+            file = File("" if isinstance(source, bytes) else str(source), "typed").read_with(sheet=given.join_sheet)
+            found[file] = read_annotations(source, sheet=given.join_sheet)
+        return found
+
+    def _shaped(self, data: Dataset, shape: Shape, annotations: dict[File, pd.DataFrame]) -> Dataset:
+        as_read, frames = data.as_read, tuple(annotations.values())
+        is_table = as_read.kind == "table"
+
+        def with_flags(shape: Shape) -> Shape:
+            shape = shape_flags.without_filters(shape, self._given, is_table)
+            unfiltered = cache(lambda: shaped(as_read, *applicable(as_read, shape, frames)[:2]))
+
+            def level_of(column: str) -> Level:
+                return "rows" if is_table and column in as_read.frame.columns else unfiltered().level_of(column)
+
+            return shape.changed(filters=[*shape.filters, *shape_flags.filters(self._given, level_of)])
+
+        if self._model:
+            shape, joining, phrases = applicable(as_read, with_flags(shape), frames)
+            self.not_applied += phrases
+            frames = tuple(
+                frame for file, frame in annotations.items() if not file.part or any(frame is each for each in joining)
+            )
+        return shaped(as_read, with_flags(shape), frames)
+
+    def _analysis(self, data: Dataset, chosen: Settings, typed: dict[str, Any]) -> Analysis:
+        settings = resting.for_data(chosen, data).changed(**typed) if self._model else chosen
+        space = measure(data, settings, self._progress)
+        settings = resting.for_space(settings, space).changed(**typed) if self._model else settings
+        if rests := {name: value for name, value in vars(chosen).items() if value != getattr(settings, name)}:
+            self.not_applied.append(as_typed(rests))
+        return solve(data, space, settings, self._progress)
+
+    def _view(self, result: Analysis) -> View:
+        if self._model is None:
+            return View()
+        saved = self._model.view
+        view = resting.for_map(saved, result)
+        if lacking := [name for name in saved.columns if name not in view.columns]:
+            self.not_applied.append(f"showing {listing(lacking)}")
+        return align(result, view, oriented(self._model.analysis, saved))
+
+    def _with_overlays(self, project: Project, saved: Project) -> Project:
+        """The pin and the new rows stay with a project, and are laid over its new map."""
+        assert project.recipe is not None and saved.recipe is not None
+        comparison = placed = None
+        with suppress(InputError):
+            comparison = saved.pinned and compare(project.analysis, saved.pinned, saved.recipe.pairs_by_row)
+        with suppress(InputError):
+            placed = None if saved.new_rows is None else place(project.analysis, saved.new_rows)
+        if saved.comparison is not None and comparison is None:
+            self.not_applied.append("the comparison")
+        if saved.placed is not None and placed is None:
+            self.not_applied.append("the new rows")
+        recipe = replace(saved.recipe, inputs=project.recipe.inputs, view=project.view)
+        parts = {**saved.parts, **project.parts}
+        return Project(project.analysis, project.view, comparison, placed, saved.pinned, saved.new_rows, recipe, parts)
 
 
-def run(request: Request, progress: Progress) -> Project:
-    """A saved project keeps its map unless the request changes its data or settings."""
-    saved = None
-    if _is_project(request.source):
-        if request.read_options:
-            raise InputError("A project holds data that has been read already, so the reading flags do not apply.")
-        saved = files.load_project(request.source)
-    data = saved.analysis.dataset if saved else read(request.source, **request.read_options)
-    if request.roles:
-        data = data.with_roles(request.roles)
-    if request.excluded:
-        data = data.excluding([*data.excluded, *request.excluded])
-    if request.join or request.join_sheet:
-        data = data.with_annotations(read_annotations(request.join or request.source, sheet=request.join_sheet))
-
-    if saved is None:
-        project = Project(analyze(data, progress=progress, **request.settings))
-    elif data is saved.analysis.dataset and not request.settings:
-        project = saved
-    else:
-        # What followed from the old metric or method must not bind a new one.
-        follows: dict[str, dict[str, Any]] = {"metric": {"standardize": None}, "method": {"correction": "none"}}
-        changes = {name: value for key in request.settings for name, value in follows.get(key, {}).items()}
-        result = analyze(data, saved.analysis.settings, progress=progress, **{**changes, **request.settings})
-        project = Project(result, saved.view.changed(orientation=None, zoom=None))
-    if request.color:
-        project.analysis.column(request.color)
-        project = replace(project, view=project.view.changed(color=request.color, misfit=False, clusters=0))
-    return project
-
-
-def remarks(result: Analysis) -> list[str]:
-    lines = [result.dataset.source.summary, *(f"Note: {note}" for note in result.notes)]
-    if result.settings.method != "classical":
-        lines.append(f"Stress-1 {result.stress1:.4f}; {export.starts_sentence(result)}")
-    return [line for line in lines if line]
-
-
-def coordinates(project: Project) -> bytes:
-    return export.coordinates(project.analysis, project.view)
-
-
-def write(project: Project, path: Path, source: Path | bytes) -> None:
-    result, view = project.analysis, project.view
-    match path.suffix.lower():
-        case ".mds":
-            content = files.pack(project)
-        case ".xlsx":
-            content = export.workbook(result, view)
-        case ".html":
-            content = export.report(project)
-        case ".txt":
-            content = (export.methods(result, view) + "\n").encode()
-        case ".py":
-            named = {"project_file": str(source)} if _is_project(source) else {}
-            content = export.script(result, view, **named).encode()
-        case _:
-            content = coordinates(project)
-    files.write_whole(path, content)
-
-
-def _is_project(source: Path | bytes) -> TypeGuard[Path]:
+def is_project(source: Source) -> TypeGuard[Path]:
     return isinstance(source, Path) and source.suffix.lower() == ".mds"
+
+
+def _opened(path: Path) -> Project:
+    return files.unpack(files.content_of(path))
+
+
+def _typed(given: object, record: Any) -> dict[str, Any]:
+    """The values that were given for the fields of a record."""
+    values = {each.name: getattr(given, each.name) for each in fields(record)}
+    return {name: value for name, value in values.items() if value not in (None, ())}
