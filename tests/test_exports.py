@@ -36,7 +36,17 @@ def test_csv_guards_formulas_but_not_negative_numbers():
 def test_the_workbook_has_numbers_and_text_but_no_formula_or_link():
     result = mds.analyze(tricky_table())
     book = openpyxl.load_workbook(io.BytesIO(mds.export.workbook(result)))
-    assert book.sheetnames == ["Coordinates", "Eigenvalues", "Fit", "Distances", "B", "Settings", "Notes"]
+    assert book.sheetnames == [
+        "Coordinates",
+        "Map",
+        "Eigenvalues",
+        "Fit",
+        "Distances",
+        "B",
+        "Settings",
+        "Notes",
+        "Map data",
+    ]
     cells = [cell for sheet in book for row in sheet for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
     rows = list(book["B"].values)
@@ -75,7 +85,8 @@ def test_the_methods_paragraph_tells_of_pooled_ratings_and_missing_pairs():
     lines = [f"{rater},{first},{second},{rng.integers(1, 8)}" for rater in range(12) for first, second in asked]
     result = mds.analyze(mds.read("\n".join(["respondent,brand 1,brand 2,similarity", *lines]).encode()))
     for text in (mds.export.methods(result), mds.export.report(result).decode()):
-        assert "similarities between 6 objects, each the mean of 12 values." in text
+        assert "similarities between 6 objects" in text
+        assert "each the mean of 12 values" in text
         assert "Of the 15 pairs, 1 was missing" in text
 
 
@@ -84,7 +95,7 @@ def test_the_report_has_a_3d_map_if_the_fit_has_a_third_axis(dimensions):
     result = mds.analyze(np.random.default_rng(0).normal(size=(12, 5)), dimensions=dimensions)
     figures = re.findall(r'<script type="application/json">(.*?)</script>', mds.export.report(result).decode())
     in_3d = [figure for figure in figures if json.loads(figure)["data"][0]["type"] == "scatter3d"]
-    assert len(in_3d) == (dimensions >= 3)
+    assert bool(in_3d) == (dimensions >= 3)
 
 
 def test_the_report_keeps_the_notes_that_qualify_the_map():

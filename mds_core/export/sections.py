@@ -1,92 +1,110 @@
-"""The body of the report. Every piece of users' text passes through `escape`, here or in a figure."""
+"""The body of the report: the map and what explains it, then the diagnostics, folded away."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from html import escape
 
 import pandas as pd
 
-from mds_core.data.dataset import Dataset
-from mds_core.errors import InputError
+from mds_core.analysis import Analysis
 from mds_core.export import summary
-from mds_core.export.paragraph import paragraph
-from mds_core.export.paragraph.groups import group_test
+from mds_core.export.markup import figure, folded, results_table, table, text
+from mds_core.export.paragraph import methods
 from mds_core.figures import charts, heatmaps
-from mds_core.figures.marks import rounded, written
-from mds_core.figures.scatter import map_spec
-from mds_core.figures.style import CONFIG, Canvas, Spec, to_json
+from mds_core.figures.marks import HOVERED_COLUMNS
+from mds_core.figures.scatter import scene_spec
+from mds_core.figures.scene import Groups, Scene
+from mds_core.figures.scenery import find_shares, scene_of
+from mds_core.figures.style import Canvas
 from mds_core.insight.contrast import contrast, contributions
+from mds_core.insight.findings import finding_tables, group_test
 from mds_core.insight.fit import FORMULA, misfit
 from mds_core.insight.groups import GroupTest
 from mds_core.insight.neighbours import neighbourhoods, neighbours_of
 from mds_core.insight.noise import verdict
-from mds_core.insight.vectors import axis_correlations
 from mds_core.project import Project
+from mds_core.settings import describe
 
-CANVAS = Canvas()
+DESKTOP, PHONE = Canvas(), Canvas.within(360)
+MOST_LISTED_OBJECTS = 5000
 
 
-def sections(project: Project, untrimmed: Dataset) -> Iterator[str]:
+def sections(trimmed: Project, also: tuple[str, ...]) -> Iterator[str]:
+    result, view = trimmed.analysis, trimmed.view
+    find_shares(result)
+    usual = dict.fromkeys([*view.arrows, *result.dataset.attributes.columns[:HOVERED_COLUMNS]])
+    hovered = [*also, *usual][: max(len(also), HOVERED_COLUMNS)] if also else None
+    scene = scene_of(trimmed, hovered=hovered)
+    yield map_figure(scene)
+    if view.clusters and scene.groups:
+        yield text("h2", "Segments") + _segments(scene.groups)
+    yield from _findings(trimmed)
+    if also:
+        yield folded("The objects", _objects(result, also))
+    if len(result.axes) >= 3:
+        other = scene_of(replace(trimmed, view=view.changed(three_d=not view.three_d)), hovered=hovered)
+        yield folded("The map in 2D" if view.three_d else "The map in 3D", [map_figure(other)])
+    yield from (f'<p class="note">{text("span", f"Note: {note}")}</p>' for note in result.notes)
+    yield folded("How the map was made", [text("p", methods(result, view)), results_table(_settings(result))])
+    judged = verdict(result)
+    yield folded(f"Fit: {judged.headline.lower()}", [text("p", judged.text), *_fit(result)])
+    matrix = "The distances" if result.space.has_missing_pairs or view.heatmap == "D" else "The B matrix"
+    yield folded(matrix, [f'<div class="wide matrix">{figure(heatmaps.matrix_spec(result, view, DESKTOP))}</div>'])
+    if result.eigenvalues is not None:
+        yield folded("Eigenvalues", [figure(charts.scree_spec(result))])
+
+
+def map_figure(scene: Scene) -> str:
+    """The title is the page's heading."""
+    scene = replace(scene, view=scene.view.changed(title=""))
+    return figure(scene_spec(scene, DESKTOP), scene_spec(scene, PHONE))
+
+
+def _segments(groups: Groups) -> str:
+    shares = [f"{size / sum(groups.counts):.0%}" for size in groups.counts]
+    return table(pd.DataFrame({"Objects": groups.counts, "Share": shares}, index=groups.names))
+
+
+def _findings(project: Project) -> Iterator[str]:
     result, view = project.analysis, project.view
     test = group_test(result, view)
-    yield _text("h1", f"Map of {len(result.labels):,} objects")
-    yield _text("p", paragraph(result, untrimmed, view, test))
-    yield from (_text("p", f"Note: {note}") for note in result.notes)
-    for three_d in (view.three_d, not view.three_d) if len(result.axes) >= 3 else (False,):
-        yield _text("h2", "Map in 3D" if three_d else "Map")
-        yield _figure(map_spec(replace(project, view=view.changed(three_d=three_d)), CANVAS))
-    yield from _explanations(project, test)
-    yield _text("h2", "Distances" if result.space.has_missing_pairs or view.heatmap == "D" else "The B matrix")
-    yield _figure(heatmaps.matrix_spec(result, view, CANVAS))
-    if result.eigenvalues is not None:
-        yield _text("h2", "Eigenvalues") + _figure(charts.scree_spec(result))
-    yield from _fit(project)
-    yield _text("h2", "Settings") + _table(summary.settings_table(result))
-
-
-def _explanations(project: Project, test: GroupTest | InputError | None) -> Iterator[str]:
-    result, view = project.analysis, project.view
+    if isinstance(test, GroupTest):
+        yield text("h2", test.title) + text("p", " ".join([test.sentence, *test.notes]))
+    elif test is not None:
+        yield text("h2", f"Groups by {view.grouped_by}") + text("p", str(test))
     if len(view.selection) == 1 and view.neighbours:
-        yield _text("h2", f"True neighbours of {view.selection[0]}")
-        yield _table(neighbours_of(result, view.selection[0], view.neighbours).true)
+        yield text("h2", f"True neighbours of {view.selection[0]}")
+        yield results_table(neighbours_of(result, view.selection[0], view.neighbours).true)
     elif len(view.selection) == 2 and result.space.table:
-        yield _text("h2", f"What parts {view.selection[0]} from {view.selection[1]}")
-        yield _table(contributions(result, *view.selection).head(10))
+        yield text("h2", f"What parts {view.selection[0]} from {view.selection[1]}")
+        yield results_table(contributions(result, *view.selection).head(10))
     elif 2 < len(view.selection) < len(result.labels):
-        yield _text("h2", f"What sets the {len(view.selection):,} selected objects apart")
-        yield _table(contrast(result, view.selection).head(10))
-    if view.arrows:
-        yield _text("h2", "What the axes correlate with") + _table(axis_correlations(result, view.arrows, view))
-    if test is not None:
-        findings = " ".join([test.sentence, *test.notes]) if isinstance(test, GroupTest) else str(test)
-        yield _text("h2", f"Groups by {view.grouped_by}") + _text("p", findings)
+        yield text("h2", f"What sets the {len(view.selection):,} selected objects apart")
+        yield results_table(contrast(result, view.selection).head(10))
     if (comparison := project.comparison) is not None:
-        yield _text("h2", "Against the pinned map") + _text("p", comparison.sentence)
-        yield _table(comparison.moves.head(10).to_frame())
+        yield text("h2", "Against the pinned map") + text("p", comparison.sentence)
+        yield results_table(comparison.moves.head(10).to_frame())
+    for title, found in finding_tables(result, view).items():
+        yield folded(title, [results_table(found)])
 
 
-def _fit(project: Project) -> Iterator[str]:
-    result = project.analysis
-    judged, errors, near = verdict(result), misfit(result), neighbourhoods(result)
-    yield _text("h2", f"Fit: {judged.headline.lower()}") + _text("p", judged.text) + _text("p", FORMULA)
-    yield _table(summary.fit_table(result)) + _text("p", summary.neighbourhood_sentence(near))
-    yield _text("h3", "Shepard diagram") + _figure(charts.shepard_spec(result))
-    yield _text("h3", "Worst objects") + _table(errors.worst_objects(5))
-    yield _text("h3", "Worst pairs") + _table(errors.pairs.head(5).set_index("first").dropna(axis=1, how="all"))
+def _objects(result: Analysis, columns: tuple[str, ...]) -> Iterator[str]:
+    yield table(result.dataset.attributes[list(columns)].head(MOST_LISTED_OBJECTS))
+    if len(result.labels) > MOST_LISTED_OBJECTS:
+        yield text("p", f"These are the first {MOST_LISTED_OBJECTS:,} of {len(result.labels):,}.")
 
 
-def _text(tag: str, text: str) -> str:
-    return f"<{tag}>{escape(text)}</{tag}>"
+def _settings(result: Analysis) -> pd.DataFrame:
+    rows = {}
+    for name, value in summary.settings_in_force(result).items():
+        about = describe(name)
+        rows[about["title"]] = about["options"][value].name if "options" in about else value
+    return pd.DataFrame({"setting": pd.Series(rows, dtype=object)})
 
 
-def _table(frame: pd.DataFrame) -> str:
-    heading = "".join(_text("th", str(name).replace("_", " ")) for name in ["", *frame.columns])
-    rows = (
-        "".join(_text("td", rounded(cell) if isinstance(cell, float) else written(cell)) for cell in row)
-        for row in frame.itertuples()
-    )
-    return f"<table><tr>{heading}</tr>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
-
-
-def _figure(spec: Spec) -> str:
-    return f'<div class="figure"><script type="application/json">{to_json({**spec, "config": CONFIG})}</script></div>'
+def _fit(result: Analysis) -> Iterator[str]:
+    errors = misfit(result)
+    yield text("p", FORMULA) + results_table(summary.fit_table(result))
+    yield text("p", summary.neighbourhood_sentence(neighbourhoods(result)))
+    yield text("h3", "Shepard diagram") + figure(charts.shepard_spec(result))
+    yield text("h3", "Worst objects") + results_table(errors.worst_objects(5))
+    yield text("h3", "Worst pairs") + results_table(errors.pairs.head(5).set_index("first"))

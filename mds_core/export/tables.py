@@ -1,5 +1,6 @@
 """CSV that is safe to open in a spreadsheet."""
 
+import codecs
 import io
 from typing import Any
 
@@ -29,6 +30,11 @@ def csv(frame: pd.DataFrame) -> bytes:
     content = io.BytesIO()
     pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), content)
     return content.getvalue()
+
+
+def for_excel(content: bytes) -> bytes:
+    """Without a byte-order mark, Excel takes a CSV file to be in the computer's legacy encoding."""
+    return codecs.BOM_UTF8 + content
 
 
 def label_header(frame: pd.DataFrame) -> str:

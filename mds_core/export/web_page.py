@@ -1,22 +1,32 @@
 """The report: one HTML file that works offline, and whose own policy forbids any request."""
 
 from collections.abc import Collection
+from html import escape
 from pathlib import Path
 from string import Template
 
 from plotly.offline import get_plotlyjs
 
 from mds_core.analysis import Analysis
-from mds_core.export.sections import sections
+from mds_core.export.sections import map_figure, sections
 from mds_core.project import Project, as_project
+from mds_core.sharing.picture import Picture, title_of
 from mds_core.sharing.trimming import trim
 from mds_core.view import View
 
 
-def report(result: Analysis | Project, view: View | None = None, *, also: Collection[str] = ()) -> bytes:
-    """It holds what a link would: see `trim`."""
-    project = as_project(result, view)
-    # The paragraph counts what was left out, which the trimmed project no longer knows, but names none of it.
-    body = sections(trim(project, also), project.analysis.dataset)
+def report(result: Analysis | Project | Picture, view: View | None = None, *, also: Collection[str] = ()) -> bytes:
+    """A web page with the map, what explains it and its diagnostics. It holds at most what `trim` keeps.
+
+    Parameters:
+        result: An analysis, a project, or a view-only picture, of which the report is the map alone.
+        view: Takes the place of a project's own.
+        also: More columns, which the map's hover and a table list.
+    """
+    if isinstance(result, Picture):
+        title, body = result.title, [map_figure(result.scene)]
+    else:
+        project = trim(as_project(result, view), also)
+        title, body = title_of(project.view, len(project.analysis.labels)), list(sections(project, tuple(also)))
     template = Template(Path(__file__).with_name("report.html").read_text("utf-8"))
-    return template.substitute(plotly=get_plotlyjs(), body="\n".join(body)).encode()
+    return template.substitute(plotly=get_plotlyjs(), title=escape(title), body="\n".join(body)).encode()

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import msgspec
 
@@ -25,6 +25,10 @@ from mds_core.sharing.writing import write_whole
 from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
+if TYPE_CHECKING:
+    from mds_core.sharing.picture import Picture
+
+Place = str | os.PathLike[str] | IO[bytes]
 _DAMAGE = (
     ValueError,
     TypeError,
@@ -39,26 +43,37 @@ _DAMAGE = (
 )
 
 
-def save(result: Analysis | Project, target: str | os.PathLike[str] | IO[bytes], view: View | None = None) -> None:
-    """Write a project file. It holds the whole dataset; `trim` first, to hold only what a link would."""
-    content = pack(as_project(result, view))
+def save(result: "Analysis | Project | Picture", target: Place, view: View | None = None) -> None:
+    """Write a project file. It holds the whole dataset; `trim` first, to hold only what a link would.
+
+    Parameters:
+        result: An analysis, a project, or the picture that `trim` makes for viewing only.
+        target: A path, or a file that is open for writing bytes.
+        view: Takes the place of a project's own.
+    """
+    content = pack(as_project(result, view) if isinstance(result, Analysis | Project) else result)
     if isinstance(target, str | os.PathLike):
         write_whole(Path(target), content)
     else:
         target.write(content)
 
 
-def load(source: str | os.PathLike[str] | IO[bytes]) -> Analysis:
-    """The saved analysis, with the coordinates as they were saved."""
-    return load_project(source).analysis
+def load(source: Place) -> Analysis:
+    """The analysis in a project file (a path, or an open file), with the coordinates as they were saved."""
+    return unpack(content_of(source)).analysis
 
 
-def load_project(source: str | os.PathLike[str] | IO[bytes]) -> Project:
-    """The saved analysis with its view."""
+def load_project(source: Place) -> "Project | Picture":
+    """The project in a file (a path, or an open file); a picture, if it was trimmed for viewing only."""
+    content = content_of(source)
+    return unpack_picture(content) if is_picture(content) else unpack(content)
+
+
+def content_of(source: Place) -> bytes:
     if isinstance(source, str | os.PathLike):
         try:
             with Path(source).open("rb") as file:
-                return load_project(file)
+                return content_of(file)
         except OSError as error:
             raise InputError(f"Cannot open '{source}': {error.strerror}.") from error
     most, chunks = sum(MOST_BYTES.values()), []
@@ -66,18 +81,48 @@ def load_project(source: str | os.PathLike[str] | IO[bytes]) -> Project:
         chunks.append(chunk)
         if sum(map(len, chunks)) > most:
             raise InputError(f"The file is too large to be a project: the limit is {most / 2**20:,.0f} MB.")
-    return unpack(b"".join(chunks))
+    return b"".join(chunks)
 
 
-def pack(project: Project) -> bytes:
+def pack(project: "Project | Picture") -> bytes:
     arrays = ArrayWriter()
-    return arrays.finish({"version": VERSION, "project": records.write(saved_form(project), "", arrays)})
+    kind, saved = ("project", saved_form(project)) if isinstance(project, Project) else ("picture", project)
+    return arrays.finish({"version": VERSION, kind: records.write(saved, "", arrays)})
 
 
 def unpack(content: bytes, progress: Progress = silent) -> Project:
     """The project with its recipe, whose files are `parts` of this content."""
     with _refusing_damage():
-        return opened(_read(content), hashlib.sha256(content).hexdigest(), progress)
+        return opened(saved_form_in(content), hashlib.sha256(content).hexdigest(), progress)
+
+
+def unpack_picture(content: bytes) -> "Picture":
+    from mds_core.sharing.picture import Picture  # The command writes coordinates without importing Plotly.
+
+    with _refusing_damage():
+        reader = _reader(content)
+        picture: Picture = records.read(reader.manifest["picture"], Picture, "", ArrayReader(reader))
+        return picture
+
+
+def is_picture(content: bytes) -> bool:
+    """Whether this is a view-only project, without unpacking it."""
+    try:
+        return "picture" in Reader(content).manifest
+    except _DAMAGE:
+        return False
+
+
+def saved_form_in(content: bytes) -> Saved:
+    """What a project file holds, before any distance is measured."""
+    with _refusing_damage():
+        reader = _reader(content)
+        if "picture" in reader.manifest:
+            raise InputError("This map was shared for viewing only, so it holds no data. Ask for an editable copy.")
+        if reader.manifest["version"] == 1:
+            return version1.migrated(reader)
+        saved: Saved = records.read(reader.manifest["project"], Saved, "", ArrayReader(reader))
+        return saved
 
 
 def size_and_settings(content: bytes) -> tuple[int, Settings]:
@@ -92,15 +137,11 @@ def size_and_settings(content: bytes) -> tuple[int, Settings]:
         return 0, Settings()
 
 
-def _read(content: bytes) -> Saved:
+def _reader(content: bytes) -> Reader:
     reader = Reader(content)
-    version = msgspec.convert(reader.manifest["version"], int)
-    if version > VERSION:
+    if (version := msgspec.convert(reader.manifest["version"], int)) > VERSION:
         raise records.newer(f"it is in format version {version}, and this one reads up to version {VERSION}")
-    if version == 1:
-        return version1.migrated(reader)
-    saved: Saved = records.read(reader.manifest["project"], Saved, "", ArrayReader(reader))
-    return saved
+    return reader
 
 
 @contextmanager

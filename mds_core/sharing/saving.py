@@ -37,7 +37,8 @@ def saved_form(project: Project) -> Saved:
 
 def bare(dataset: Dataset) -> Dataset:
     """A dataset as read, without the file's name and other sheets, or a claim that opening would have to trust."""
-    return replace(dataset, source=Source(), has_every_pair=False, unshaped=None, shape=Shape(), annotations=())
+    source = Source(advice=dataset.source.advice)
+    return replace(dataset, source=source, has_every_pair=False, unshaped=None, shape=Shape(), annotations=())
 
 
 class _Parts:
@@ -60,11 +61,8 @@ class _Parts:
         file = self._add(role, inputs.data if inputs else None, data)
         inputs = inputs or Inputs(file)
         if result is not None:
-            shape, joining, _ = applicable(data, inputs.shape, tuple(frame for _, frame in annotations))
-            if not _are_same(joining, result.dataset.annotations):
+            if not _shape_it(inputs.shape, tuple(frame for _, frame in annotations), result.dataset):
                 annotations = [(None, frame) for frame in result.dataset.annotations]
-                shape = applicable(data, inputs.shape, result.dataset.annotations)[0]
-            if shape != result.dataset.shape:
                 inputs = replace(inputs, shape=result.dataset.shape)
             if self._project.recipe is None or not _lead_to(inputs.settings, result):
                 inputs = replace(inputs, settings=result.settings)
@@ -97,8 +95,13 @@ def _options(content: Dataset | pd.DataFrame) -> ReadOptions:
     return options.changed(encoding=None, delimiter=None, decimal=None, header_row=None)
 
 
-def _are_same(frames: tuple[pd.DataFrame, ...], others: tuple[pd.DataFrame, ...]) -> bool:
-    return len(frames) == len(others) and all(a is b or a.equals(b) for a, b in zip(frames, others, strict=True))
+def _shape_it(shape: Shape, annotations: tuple[pd.DataFrame, ...], dataset: Dataset) -> bool:
+    """Whether these, less the ones that rest, are what the dataset was shaped by."""
+    if shape != dataset.shape or len(annotations) != len(dataset.annotations):
+        shape, annotations, _ = applicable(dataset.as_read, shape, annotations)
+    if shape != dataset.shape or len(annotations) != len(dataset.annotations):
+        return False
+    return all(a is b or a.equals(b) for a, b in zip(annotations, dataset.annotations, strict=True))
 
 
 def _lead_to(settings: Settings, result: Analysis) -> bool:

@@ -2,67 +2,91 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Literal, overload
 
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
 from mds_core.data.facts import ObjectsLeftOut
-from mds_core.data.labels import among
+from mds_core.figures.marks import group_names
+from mds_core.figures.style import Cached, compute
+from mds_core.insight.basis import Basis
+from mds_core.insight.findings import nested_columns
 from mds_core.project import Project
-from mds_core.support.wording import count, listing
+from mds_core.sharing.picture import Picture, picture_of
+from mds_core.sharing.withholding import why_withheld
+from mds_core.view import View
 
 
-def trim(project: Project, also: Collection[str] = ()) -> Project:
-    """Keep the mapped objects, the variables in the distance, the columns that the view shows, and `also`."""
+@overload
+def trim(
+    project: Project, also: Collection[str] = (), *, view_only: Literal[False] = False, cached: Cached = compute
+) -> Project: ...
+@overload
+def trim(
+    project: Project, also: Collection[str] = (), *, view_only: Literal[True], cached: Cached = compute
+) -> Picture: ...
+def trim(
+    project: Project, also: Collection[str] = (), *, view_only: bool = False, cached: Cached = compute
+) -> Project | Picture:
+    """What may go out: the mapped objects, the variables in the distance and the columns that the view shows.
+
+    A comparison stays behind if the pinned map was made with a column or row that does.
+
+    Parameters:
+        project: What is on screen.
+        also: More columns to keep.
+        view_only: Keep only the picture, with no variable that it does not show, and no distances.
+        cached: Called for each costly part.
+    """
     result, view = project.analysis, project.view
-    mapped, variables = result.space.dataset, _variables(result)
-    kept = {*variables, *(str(result.column(name).name) for name in (*view.columns, *also))}
-    frame, joined = mapped.frame, mapped.joined
+    sent = sent_columns(project, also, cached)
+    dataset = _dataset(result, sent)
+    analysis = Analysis(dataset, result.settings, replace(result.space, dataset=dataset, omissions=()), result.solution)
+    groups = group_names(result, view, cached) if view.hidden or view.order or view.colors else ()
+    comparison = project.comparison
+    if comparison is not None and why_withheld(result, comparison.basis, sent) is None:
+        comparison = replace(comparison, notes=(), basis=Basis(_among(comparison.basis, sent)))
+    else:
+        comparison = None
+    trimmed = Project(analysis, view.limited_to(result.labels, sent, groups), comparison, project.placed)
+    if not view_only:
+        return trimmed
+    # A cache knows the analysis on screen, whose mapped rows and columns are the same.
+    return picture_of(trimmed, also, lambda function, _, *arguments: cached(function, result, *arguments))
+
+
+def sent_columns(project: Project, also: Collection[str] = (), cached: Cached = compute) -> set[str]:
+    """Those of an editable copy. A column that a test warns of goes too, or the copy would not warn."""
+    result, view = project.analysis, project.view
+    tested = View(view.page, color=view.grouped_by, color_as=view.color_as, arrows=view.arrows, design=view.design)
+    shown = [str(result.column(name).name) for name in (*view.columns, *also)]
+    return {*variables(result), *shown, *cached(nested_columns, result, tested)}
+
+
+def variables(result: Analysis) -> list[str]:
+    """Those that entered the distance."""
+    return result.space.table.columns if result.space.table else []
+
+
+def _dataset(result: Analysis, sent: set[str]) -> Dataset:
+    """Built afresh, so that whatever else a dataset holds stays behind: notes, shape, the rows that it pools."""
+    mapped, measured = result.space.dataset, set(variables(result))
+    frame, joined, own = mapped.frame, mapped.joined, []
     if mapped.kind == "table":
-        frame = frame[[name for name in frame.columns if name in kept]]
+        frame = frame[own := [name for name in frame.columns if name in sent]]
     if joined is not None:
-        joined = joined[[name for name in joined.columns if name in kept]]
-    roles = {name: "annotation" for name in frame.columns if name not in variables} if mapped.kind == "table" else {}
-    # Notes on reading and on what was left out quote rows and columns that stay behind.
+        joined = joined[[name for name in joined.columns if name in sent]]
     left_out = len(result.dataset.labels) - len(result.labels)
-    dataset = Dataset(
+    return Dataset(
         mapped.kind,
         frame,
-        roles,  # type: ignore[arg-type]
-        joined,
-        weights={name: weight for name, weight in mapped.weights.items() if name in variables},
+        roles={name: "annotation" for name in own if name not in measured},
+        joined=joined,
+        weights={name: weight for name, weight in mapped.weights.items() if name in measured},
         facts=(*result.dataset.facts, *([ObjectsLeftOut(left_out)] if left_out else [])),
         content=mapped.content,
     )
-    space = replace(result.space, dataset=dataset, omissions=())
-
-    view = view.changed(
-        selection=among(result.labels, view.selection),
-        color=view.color if view.color in kept else None,
-    )
-    comparison = project.comparison and replace(project.comparison, notes=())
-    return Project(Analysis(dataset, result.settings, space, result.solution), view, comparison, project.placed)
 
 
-def optional_columns(project: Project) -> list[str]:
-    """The annotations that go out only when asked for."""
-    needed = {*_variables(project.analysis), *project.view.columns}
-    return [name for name in project.analysis.space.dataset.attributes.columns if name not in needed]
-
-
-def contents(trimmed: Project) -> str:
-    """What goes out, in a sentence."""
-    result = trimmed.analysis
-    variables = _variables(result)
-    values = f"{count(len(variables), 'variable')} ({listing(variables)})" if variables else "the values between them"
-    parts = [f"{count(len(result.labels), 'object')} with their labels", values]
-    if others := [name for name in result.dataset.attributes.columns if name not in variables]:
-        parts.append(f"the {'column' if len(others) == 1 else 'columns'} {listing(others, 20)}")
-    if trimmed.comparison is not None:
-        parts.append("their places on the pinned map")
-    if trimmed.placed is not None:
-        parts.append(f"the labels and places of {count(len(trimmed.placed), 'new row')}")
-    return f"{', '.join(parts)}, and the settings, map and view."
-
-
-def _variables(result: Analysis) -> list[str]:
-    return result.space.table.columns if result.space.table else []
+def _among(basis: Basis | None, sent: set[str]) -> tuple[str, ...]:
+    return tuple(name for name in basis.variables if name in sent) if basis else ()

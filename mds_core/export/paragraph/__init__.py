@@ -1,27 +1,26 @@
-"""The analysis in words for a paper: the data, the distances, the map, its fit and any test of groups."""
+"""The analysis in words for a paper: the data, the distances, the map, its fit and any tests."""
 
 from mds_core.analysis import Analysis
-from mds_core.data.dataset import Dataset
-from mds_core.errors import InputError
 from mds_core.export.paragraph.distances import on_distances
 from mds_core.export.paragraph.fit import on_fit, on_map
-from mds_core.export.paragraph.groups import group_test, on_groups
-from mds_core.insight.groups import GroupTest
+from mds_core.export.paragraph.groups import on_findings
+from mds_core.figures.style import Cached, compute
+from mds_core.insight.findings import for_groups, group_test, tests_its_colour
 from mds_core.insight.orientation import axis_labels
 from mds_core.view import View
 
 
-def methods(result: Analysis, view: View | None = None) -> str:
-    """A paragraph that states what was done, with a test of the groups that colour the view."""
+def methods(result: Analysis, view: View | None = None, *, cached: Cached = compute) -> str:
+    """A paragraph that states what was done. It is the same for an analysis and for its trimmed copy.
+
+    Parameters:
+        result: The analysis.
+        view: Decides which groups and arrows are tested, and whether the map was rotated.
+        cached: Called for each test.
+    """
     view = view or View()
-    return paragraph(result, result.dataset, view, group_test(result, view))
-
-
-def paragraph(result: Analysis, untrimmed: Dataset, view: View, test: GroupTest | InputError | None) -> str:
-    """`untrimmed` gives counts alone, never a name or a value."""
-    sentences = [*on_distances(result, untrimmed), *on_map(result), *on_fit(result)]
+    sentences = [*on_distances(result), *on_map(result), *on_fit(result)]
     if axis_labels(result, view) != result.axes:
         sentences.append("The map was rotated for display.")
-    if isinstance(test, GroupTest):
-        sentences += on_groups(test, str(view.grouped_by), len(result.labels))
-    return " ".join(sentences)
+    test = cached(group_test, result, for_groups(view)) if tests_its_colour(result, view) else None
+    return " ".join([*sentences, *on_findings(result, view, test, cached)])

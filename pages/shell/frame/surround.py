@@ -10,7 +10,7 @@ from streamlit.navigation.page import StreamlitPage
 from mds_core.errors import InputError
 from pages.shell.compute import jobs
 from pages.shell.frame.dialogs import show_open_dialog
-from pages.shell.panels import settings_controls, source_controls
+from pages.shell.panels import settings_controls, source_controls, viewer
 from pages.shell.session import arrivals, keeping
 from pages.shell.session.state import change_view, session
 from pages.shell.widgets.handlers import dropping_unused_handlers
@@ -38,7 +38,10 @@ def show(page: StreamlitPage, pages: Mapping[str, StreamlitPage], greeting: dict
         session().destination = None
         with st.sidebar:
             source_controls.samples()
-        if is_ready:
+        if is_ready and viewer.is_for(session().inputs.data):
+            with caught():
+                viewer.show(session().inputs.data)
+        elif is_ready:
             # The page says what is wrong with the data, under the Undo button that puts it right.
             with st.sidebar, suppress(InputError):
                 settings_controls.settings()

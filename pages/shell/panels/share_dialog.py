@@ -1,28 +1,25 @@
 """The Share dialog."""
 
-import ipaddress
-from datetime import timedelta
+import hashlib
 from urllib.parse import urlsplit
 
+import msgspec
 import streamlit as st
 
 from mds_core.project import Project
 from mds_core.sharing import links
 from mds_core.sharing.files import pack
-from mds_core.sharing.trimming import contents, trim
 from pages.shell.compute import results
-from pages.shell.panels.export_dialog import download_report, opted_in
+from pages.shell.panels import made_links, outgoing, short_links
+from pages.shell.panels.outgoing import Outgoing
 from pages.shell.session import screen
-from pages.shell.session.state import MadeLink, session
+from pages.shell.session.state import session
 from pages.shell.widgets.components import copyable
-from pages.shell.widgets.messages import literal
 
-LIFETIMES = {
-    "Never": None,
-    "A day": timedelta(days=1),
-    "A week": timedelta(weeks=1),
-    "30 days": timedelta(days=30),
-    "A year": timedelta(days=365),
+VIEW_ONLY, EDITABLE = "View only", "Editable copy"
+_ABOUT = {
+    VIEW_ONLY: "The picture, to search and explore. It opens on the map, with no settings.",
+    EDITABLE: "The data and settings too, to go on with. Changes to the copy do not touch your map.",
 }
 # No map with more than these fits in a link, so a larger one is not packed to find out.
 MOST_CARRIED_COORDINATES, MOST_CARRIED_CELLS = 2000, 200_000
@@ -30,69 +27,52 @@ MOST_CARRIED_COORDINATES, MOST_CARRIED_CELLS = 2000, 200_000
 
 def show() -> None:
     project = screen.as_shown(screen.project())
-    what_goes_out = st.empty()
-    also = opted_in(project, "share_also")
-    trimmed = trim(project, also)
-    what_goes_out.markdown(f"**What goes out:** {literal(contents(trimmed))} Nothing else of the file does.")
-    address = urlsplit(st.context.url or "http://localhost:8501")
-    base = address._replace(path=address.path or "/").geturl()
-    if _is_local(base):
+    with st.container(gap="xxsmall"):
+        kind = st.segmented_control(
+            "Share as", _ABOUT, default=VIEW_ONLY, required=True, key="share_kind", label_visibility="collapsed"
+        )
+        st.caption(_ABOUT[kind])
+        browser = made_links.ask_browser()
+        outgoing.close_on_escape()
+    listed, view_only = st.container(), kind == VIEW_ONLY
+    also = outgoing.opted_in(project, f"share_also_{view_only}", view_only)
+    sending = Outgoing(project, also, view_only)
+    with listed:
+        outgoing.show_contents(sending, "What goes out")
+    if browser is None:
+        return
+    if _is_local(browser.base):
         st.warning(
             "MDS Explorer is running on your own computer, so colleagues cannot open its links. "
             "Send them the report instead: one file that opens anywhere."
         )
-        download_report(project, also, type="primary")
+        outgoing.download_report(sending, type="primary")
     else:
-        st.markdown(
-            "**Who can open it:** anyone who has the link and can reach this server. They cannot change your map."
-        )
+        st.markdown("**Who can open it:** anyone who has the link and can reach this server.")
 
-    result = trimmed.analysis
-    is_small = result.points.size <= MOST_CARRIED_COORDINATES and result.dataset.frame.size <= MOST_CARRIED_CELLS
-    url = links.self_contained(pack(trimmed), base) if is_small else None
+    url = (
+        links.self_contained(pack(sending.trimmed(results.cached)), browser.base)
+        if _is_small(project, view_only)
+        else None
+    )
+    shows = hashlib.sha256(msgspec.json.encode([session().recipe, also, view_only])).hexdigest()
     if url and not st.toggle("Make a short link instead, which can expire or be deleted", key="share_short"):
         copyable(url, "link", "Copy link")
-        st.caption("This link carries the data itself, and nothing is stored. It cannot be withdrawn once sent.")
+        st.caption("This link carries the map itself, and nothing is stored. It cannot be withdrawn once sent.")
+        short_links.show(sending, shows, browser, may_create=False)
     else:
-        _short_link(trimmed, also, base)
+        short_links.show(sending, shows, browser, may_create=True)
 
 
-def _short_link(trimmed: Project, also: tuple[str, ...], base: str) -> None:
-    from mds_core.sharing.store import Store  # Only a short link pays for importing SQLAlchemy.
-
-    state = session()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        lifetime = st.selectbox("Expires after", LIFETIMES, key="share_lifetime", width=200)
-        identity = hash((state.recipe, also, lifetime))
-        is_made = any(made.shows == identity for made in state.made_links)
-        is_asked = st.button("Create link", type="primary", disabled=is_made)
-    if is_asked and not is_made:
-        content = results.on_click(trimmed.analysis, lambda: pack(trimmed))()
-        receipt = Store().put(content, LIFETIMES[lifetime])
-        title = f"{state.inputs.data.name}, {state.view.page} page. Expires after: {lifetime.lower()}."
-        state.made_links.append(MadeLink(identity, title, receipt.token, receipt.secret))
-    for made in state.made_links:
-        if made.shows == identity:
-            _show_link(made, base)
-    if not (is_made or is_asked):
-        st.caption("A short link stores the data on this server. Nothing is stored until you create it.")
-    if others := [made for made in state.made_links if made.shows != identity]:
-        with st.expander("Your earlier short links, which still work"):
-            for made in others:
-                st.markdown(literal(made.title))
-                _show_link(made, base)
-
-
-def _show_link(made: MadeLink, base: str) -> None:
-    copyable(links.Link("stored", made.token).url(base), "link", "Copy link")
-    st.caption("Keep this second link to yourself: it deletes the first. It cannot be looked up later.")
-    copyable(links.Link("delete", made.secret).url(base), "link")
+def _is_small(project: Project, view_only: bool) -> bool:
+    result = project.analysis
+    if view_only:
+        return 2 * len(result.labels) <= MOST_CARRIED_COORDINATES
+    table = result.space.table
+    cells = len(result.labels) * (len(table.columns) if table else len(result.labels))
+    return result.points.size <= MOST_CARRIED_COORDINATES and cells <= MOST_CARRIED_CELLS
 
 
 def _is_local(url: str) -> bool:
     host = urlsplit(url).hostname or ""
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified
+    return links.is_loopback(host) or host in ("0.0.0.0", "::")

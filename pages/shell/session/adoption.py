@@ -11,6 +11,7 @@ from mds_core.errors import InputError
 from mds_core.recipe import File, Inputs, Recipe
 from mds_core.support.wording import joined
 from pages.shell.compute import results
+from pages.shell.panels import viewer
 from pages.shell.session.files import sample_of, sample_recipe
 from pages.shell.session.state import Arrival, session
 
@@ -23,7 +24,9 @@ def adopt(arrival: Arrival) -> None:
         before = results.as_read(old.inputs.data)
     sheet = before.source.options.sheet if before else old.inputs.data.options.sheet
 
-    if session().files.is_project(file):
+    if viewer.is_for(file):
+        _turn_to(Recipe(Inputs(file), viewer.picture_in(file).view), sheet)
+    elif session().files.is_project(file):
         recipe = results.project_in(file, "incoming").recipe
         assert recipe is not None
         _turn_to(recipe, sheet, page=recipe.view.page)

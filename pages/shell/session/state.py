@@ -35,15 +35,6 @@ class Arrival:
     """It has only just been given, and nothing has been said of how to read it."""
 
 
-@dataclass(frozen=True)
-class MadeLink:
-    shows: int
-    """A hash of what was shared, and for how long."""
-    title: str
-    token: str
-    secret: str
-
-
 @dataclass
 class Session:
     history: History = field(default_factory=lambda: History(Step(sample_recipe(FIRST_SAMPLE))))
@@ -69,7 +60,6 @@ class Session:
     on_screen: pd.DataFrame | None = None
     """A sample of the last map's turned coordinates, for the next one to be aligned to."""
     dialog: str | None = None
-    made_links: list[MadeLink] = field(default_factory=list)
     handlers: dict[str, Callable[[], Any]] = field(default_factory=dict)
     widgets: dict[str, tuple[str, Any]] = field(default_factory=dict)
     """Each control's current key, and the value that it was last known to show."""

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from mds_core.analysis import Analysis
-from mds_core.export import csv
+from mds_core.export.tables import csv, for_excel
 from pages.shell.compute import results
 from pages.shell.widgets.handlers import handler
 
@@ -49,4 +49,4 @@ def download(label: str, name: str, result: Analysis, build: Callable[[], bytes]
 
 
 def download_table(label: str, name: str, result: Analysis, build: Callable[[], pd.DataFrame]) -> None:
-    download(label, name, result, lambda: csv(build()), mime="text/csv")
+    download(label, name, result, lambda: for_excel(csv(build())), mime="text/csv")

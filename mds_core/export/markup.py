@@ -1,0 +1,90 @@
+"""The elements of the report. Every piece of users' text passes through `escape`, here or in a figure."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mds_core.figures.marks import written
+from mds_core.figures.style import CONFIG, Spec, to_json
+
+_HEADINGS = {
+    "r2": "R²",
+    "f": "F",
+    "p": "p",
+    "p_adjusted": "p, adjusted",
+    "df": "Degrees of freedom",
+    "residual_df": "Residual degrees",
+    "first": "",
+    "second": "Paired with",
+}
+"""For the columns of results whose names are not words already."""
+_ROUNDING_ERROR = 1e-12
+
+
+def text(tag: str, words: str) -> str:
+    return f"<{tag}>{escape(words)}</{tag}>"
+
+
+def folded(heading: str, parts: Iterable[str]) -> str:
+    return f"<details><summary>{text('h2', heading)}</summary>{''.join(parts)}</details>"
+
+
+def results_table(frame: pd.DataFrame) -> str:
+    """With headings in words, numbers to four digits, and no column that is empty."""
+    columns = {
+        _HEADINGS.get(name, _capitalized(name.replace("_", " "))): cells
+        for name, column in frame.rename(columns=str).items()
+        if isinstance(name, str) and any(cells := _rounded(column))
+    }
+    return table(pd.DataFrame(columns, index=frame.index))
+
+
+def table(frame: pd.DataFrame) -> str:
+    """With the names and values as they are."""
+    heading = "".join(text("th", str(name)) for name in ["", *frame.columns])
+    rows = ("".join(text("td", _written(cell)) for cell in row) for row in frame.itertuples(name=None))
+    return f'<div class="wide"><table><tr>{heading}</tr>{"".join(f"<tr>{row}</tr>" for row in rows)}</table></div>'
+
+
+def figure(spec: Spec, on_phone: Spec | None = None) -> str:
+    """A figure whose labels were laid out for a width has a second layout for a narrow screen."""
+    scripts = (
+        f'<script type="application/json">{to_json({**each, "config": CONFIG})}</script>'
+        for each in filter(None, [spec, on_phone])
+    )
+    return f'<div class="figure">{"".join(scripts)}</div>'
+
+
+def _rounded(column: "pd.Series[Any]") -> list[str]:
+    cells = column.tolist()
+    largest = max((abs(cell) for cell in cells if isinstance(cell, float) and np.isfinite(cell)), default=0)
+    return [
+        _digits(0.0 if abs(cell) < largest * _ROUNDING_ERROR else cell, 4)
+        if isinstance(cell, float)
+        else _written(cell)
+        for cell in cells
+    ]
+
+
+def _written(cell: Any) -> str:
+    if isinstance(cell, bool | np.bool_):
+        return "yes" if cell else "no"
+    if isinstance(cell, float):
+        return _digits(cell, 12)
+    return "" if pd.isna(cell) else written(cell)
+
+
+def _digits(number: float, significant: int) -> str:
+    """Never with an exponent."""
+    if np.isnan(number):
+        return ""
+    if abs(number) >= 10 ** (significant - 1):
+        return f"{number:,.0f}"
+    return np.format_float_positional(number, significant, fractional=False, trim="-")
+
+
+def _capitalized(words: str) -> str:
+    return words[:1].upper() + words[1:]

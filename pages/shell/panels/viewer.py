@@ -1,0 +1,93 @@
+"""The page of a view-only link: the title and the map, with no sidebar or settings."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from mds_core.data.labels import among
+from mds_core.figures.scatter import scene_spec
+from mds_core.figures.style import Canvas
+from mds_core.recipe import File
+from mds_core.sharing.files import is_picture, unpack_picture
+from mds_core.sharing.picture import Picture
+from pages.shell.compute import costs, jobs
+from pages.shell.session.files import sample_recipe
+from pages.shell.session.state import FIRST_SAMPLE, edit, select, session
+from pages.shell.widgets import chart
+from pages.shell.widgets.components import STATIC
+from pages.shell.widgets.controls import object_picker
+from pages.shell.widgets.messages import literal
+
+# The pixels that the title and the search take. On a narrow screen they stand one above the other.
+AROUND_MAP, AROUND_NARROW_MAP, NARROW = 130, 190, 640
+BYTES_AN_OBJECT = 600
+
+
+def is_for(file: File) -> bool:
+    """Whether the file is a view-only project."""
+    files = session().files
+    return not file.part and files.is_project(file) and is_picture(files.content(file))
+
+
+def picture_in(file: File) -> Picture:
+    content = session().files.content(file)
+    found: Picture = jobs.get(
+        "picture",
+        (("picture", file.digest),),
+        lambda _: unpack_picture(content),
+        lambda: costs.of_reading(content),
+        lambda picture: BYTES_AN_OBJECT * len(picture.scene.labels),
+    )
+    return found
+
+
+def show(file: File) -> None:
+    """The session's view starts as the picture's, and holds what the visitor has found, hidden and zoomed in on."""
+    st.html(STATIC / "viewer.css")
+    picture, looking = picture_in(file), session().view
+    scene, labels = picture.scene, pd.Index(picture.scene.labels)
+    selection = among(labels, looking.selection)
+    view = scene.view.changed(
+        title="", selection=selection, hidden=looking.hidden, zoom=looking.zoom, camera=looking.camera
+    )
+    scene = replace(scene, view=view, neighbours=scene.neighbours if selection == scene.view.selection else None)
+    with st.container(key="viewer"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with st.container(key="viewer_title"):
+                st.text(picture.title, width="stretch")
+            _search(picture, labels, selection)
+        chart.show(scene_spec(scene, _canvas()), "map", fills_canvas=True, is_map=True, is_editable=False)
+        if len(selection) == 1:  # A finger cannot hover.
+            details = scene.details[scene.labels.index(selection[0])].splitlines()
+            st.markdown(literal(" · ".join(filter(None, [selection[0], *details]))))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("Objects that are alike lie close together. Shared from MDS Explorer, for viewing only.")
+            st.button("Make a map of your own", type="tertiary", on_click=_leave)
+
+
+def _search(picture: Picture, labels: "pd.Index[str]", selection: tuple[str, ...]) -> None:
+    """Where the dots bear other names than their labels, those are what a reader knows."""
+    texts = picture.scene.texts or picture.scene.labels
+    names = pd.Index(
+        [label if text in ("", label) else f"{text} ({label})" for text, label in zip(texts, labels, strict=True)]
+    )
+    object_picker(
+        "Find an object",
+        "find",
+        names,
+        names[picture.scene.labels.index(selection[0])] if len(selection) == 1 else None,
+        lambda name: select(labels[names == name]),
+        label_visibility="collapsed",
+        width=260 if session().room[0] >= NARROW else "stretch",
+    )
+
+
+def _canvas() -> Canvas:
+    width, height = session().room
+    around = AROUND_MAP if width >= NARROW else AROUND_NARROW_MAP
+    return Canvas.within(min(max(width, 240), 4000), min(max(height - around, 320), 900))
+
+
+def _leave() -> None:
+    edit(lambda _: sample_recipe(FIRST_SAMPLE))
