@@ -32,10 +32,7 @@ class Client:
         self.run()
         (greeting,) = (each for each in self.of_kind("bidi_component") if each.id.endswith("-greeting"))
         answer = {"answer": {"visit": json.loads(greeting.json or greeting.mixed.json)["ask"]}}
-        self.run(
-            WidgetState(id=greeting.id, json_value=json.dumps(answer)),
-            WidgetState(id=self._widget("bidi_component", "plotly").id, json_value=json.dumps({"loaded": True})),
-        )
+        self.run(WidgetState(id=greeting.id, json_value=json.dumps(answer)))
 
     def run(self, *changes: WidgetState) -> float:
         """Rerun the page, and return the wait until it has finished."""

@@ -296,3 +296,12 @@ def test_a_browser_that_cannot_hold_the_file_warns_and_is_asked_for_the_file_alo
     assert "does not hold shops.csv" in visitor.text
     visitor.upload(shops, "again")
     assert visitor.points() == points
+
+
+def test_plotly_is_downloaded_once_and_compressed(visit, url):
+    sizes = """performance.getEntriesByType('resource').filter((each) => each.name.includes('plotly.min'))
+        .map((each) => each.transferSize)"""
+    visitor = visit(url)
+    (first,) = visitor.page.evaluate(sizes)
+    visitor.open_tab(url)
+    assert (0 < first < 2_000_000, visitor.page.evaluate(sizes), len(visitor.points())) == (True, [0], 10)

@@ -8,12 +8,16 @@ from pathlib import Path
 
 import mds_core
 
+# The first visitor's browser is still drawing, perhaps on the same cores.
+DELAY_SECONDS = 1.5
 _COMPILE = "import os; hasattr(os, 'nice') and os.nice(10); from mds_core.warming import warm_up; warm_up()"
 
 
 @cache
 def start() -> None:
-    threading.Thread(target=_warm_up, daemon=True).start()
+    timer = threading.Timer(DELAY_SECONDS, _warm_up)
+    timer.daemon = True
+    timer.start()
 
 
 def _warm_up() -> None:

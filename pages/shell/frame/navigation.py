@@ -47,9 +47,9 @@ def run() -> None:
         return
     with st.container(key="plumbing"):
         st.html(components.STATIC / "style.css")
+        components.load_plotly()
         with st.container():
             answer = greeting.answer()
-        has_plotly = components.load_plotly()
     # On a cold server, pandas and SciPy are imported while the browser is busy with plotly.js.
     from pages.shell.frame import surround
 
@@ -60,5 +60,4 @@ def run() -> None:
         surround.show(page, pages, answer)
     finally:
         _is_framed.reset(token)
-    if has_plotly:
-        warm_up.start()
+    warm_up.start()

@@ -5,14 +5,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+import plotly
 import streamlit as st
+from streamlit.components.v1 import declare_component
 
 STATIC = Path(__file__).parent.parent / "static"
 
 
 def component(name: str) -> Callable[..., Any]:
     """The component in the script of this name. It is registered at each use, as each runtime has its own registry."""
-    return st.components.v2.component(f"mds_{name}", js=_script(name), css=_joined(name, "css"), isolate_styles=False)
+    return st.components.v2.component(
+        f"mds_{name}", js=_joined(name, "js"), css=_joined(name, "css"), isolate_styles=False
+    )
 
 
 @cache
@@ -22,26 +26,11 @@ def _joined(name: str, suffix: str) -> str | None:
     return "\n".join(file.read_text("utf-8") for file in files) or None
 
 
-@cache
-def _script(name: str) -> str | None:
-    if name != "plotly":
-        return _joined(name, "js")
-    from plotly.offline import get_plotlyjs
-
-    # Streamlit sets `window.Plotly` too, so ours goes under a name of its own.
-    return (
-        f"const module = {{ exports: {{}} }};\n(function () {{ {get_plotlyjs()}\n}}).call(window);\n"
-        "window.MdsPlotly = module.exports; window.dispatchEvent(new Event('mds-plotly'));\n"
-        "export default ({ setStateValue }) => { setStateValue('loaded', true); };"
-    )
-
-
-def load_plotly() -> bool:
-    """Whether the browser has the library. It crosses the socket once, and needs no CDN."""
-    if "has_plotly" in st.session_state:
-        return True
-    component("plotly")(key="plotly", on_loaded_change=lambda: st.session_state.update(has_plotly=True))
-    return False
+def load_plotly() -> None:
+    """The library comes from the installed package, compressed and cached, and needs no CDN."""
+    # Declaring a component is how an app has Streamlit serve a folder.
+    folder = declare_component(f"plotly-{plotly.__version__}", Path(plotly.__file__).with_name("package_data"))
+    component("plotly")(key="plotly", data={"path": f"component/{folder.name}/plotly.min.js"})
 
 
 def copyable(text: str, look: Literal["link", "prose", "script"], label: str = "Copy") -> None:
