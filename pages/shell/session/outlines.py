@@ -24,7 +24,7 @@ def outlined(function: Callable[..., Any], *arguments: Any) -> Any:
     applying, name = results.shaping(inputs), function.__qualname__
     return jobs.get(
         name,
-        (*results._data_key(inputs), (name, arguments)),
+        (*results.data_key(inputs), (name, arguments)),
         lambda _: function(data, applying.shape, applying.annotations, *arguments),
         lambda: costs.of_shaping(data, applying.shape),
     )
