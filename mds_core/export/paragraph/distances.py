@@ -13,7 +13,7 @@ from mds_core.distance.table import Table
 from mds_core.support.wording import count
 
 
-def on_distances(result: Analysis, untrimmed: object = None) -> Iterator[str]:
+def on_distances(result: Analysis) -> Iterator[str]:
     """What the data were, what each step did to them, and how they were measured."""
     settings, table, size = result.settings, result.space.table, len(result.labels)
     facts = result.dataset.facts
