@@ -10,6 +10,8 @@ from shapes import RECT, matrix_of
 
 import mds_core as mds
 from mds_core.distance.options import METRICS
+from mds_core.errors import Question
+from mds_core.insight.on_screen import hidden_axes_note
 from mds_core.insight.outlines import outline
 from mds_core.solvers.methods import METHODS
 
@@ -165,3 +167,81 @@ def test_any_index_serves_as_labels(labels, tmp_path):
     assert len(mds.figures.map(result, selection=[str(data.labels[5])]).data[0].x) == 23
     mds.save(mds.Project(result, placed=mds.place(result, COUNTS.iloc[[0, 0]])), tmp_path / "study.mds")
     assert_array_equal(mds.load(tmp_path / "study.mds").points, result.points)
+
+
+def test_different_data_without_labels_are_paired_only_when_asked():
+    points = np.random.default_rng(0).normal(size=(12, 3)).round(2)
+
+    def from_file(values, **options):
+        return mds.analyze(mds.read(pd.DataFrame(values, columns=list("xyz")).to_csv(**options).encode()))
+
+    for make in (plain, lambda values: from_file(values, index=False)):
+        with pytest.raises(Question, match="same order"):
+            mds.compare(make(points), make(points[::-1]))
+        assert mds.compare(make(points), make(2 * points), by_row=True).m2 == pytest.approx(0, abs=1e-12)
+        assert len(mds.compare(make(points), make(points[:9])).moves) == 9
+    assert mds.compare(from_file(points, index_label="id"), from_file(points[::-1], index_label="id")).m2 > 0
+    data = mds.read(points)
+    assert len(mds.compare(mds.analyze(data), mds.analyze(data.excluding([0]), metric="manhattan")).moves) == 11
+
+
+@pytest.mark.parametrize(("size", "movers", "reach"), [(40, 3, 4), (40, 3, 100), (8, 1, 4), (3000, 900, 4)])
+def test_the_unmoved_stay_still(size, movers, reach):
+    before = np.random.default_rng(0).normal(size=(size, 2))
+    after = before + reach * (np.arange(size) < movers)[:, None]
+    comparison = mds.compare(plain(after), plain(before), by_row=True)
+    assert_allclose(comparison.moves.sort_index(), np.linalg.norm(after - before, axis=1), atol=1e-8)
+    assert comparison.m2 == pytest.approx(procrustes(after, before)[2])
+
+
+def remapped(result, view, data=None, **settings):
+    new = mds.analyze(data or result.dataset, result.settings, **settings)
+    return new, mds.align(new, view, mds.oriented(result, view))
+
+
+def test_a_flipped_map_does_not_tilt_when_an_object_is_excluded():
+    whole = mds.analyze(mds.samples.load("airports"))
+    north_up = mds.flip(whole, mds.flip(whole, mds.View(), 1), 2)
+    for city in whole.labels:
+        fewer, view = remapped(whole, north_up, whole.dataset.excluding([city]))
+        now, was = (
+            each.to_numpy() @ [1, 1j] for each in (mds.oriented(fewer, view), mds.oriented(whole, north_up).drop(city))
+        )
+        assert abs(np.angle(np.vdot(was, now), deg=True)) <= 1
+        assert list(mds.oriented(*remapped(fewer, view, whole.dataset)).columns) == whole.axes
+
+
+@pytest.mark.parametrize("method", ["classical", "ratio"])
+@pytest.mark.parametrize("route", [(2, 1, 2), (3, 2, 1, 3), (3, 1, 2, 3)], ids=str)
+@pytest.mark.parametrize("degrees", [0, 70])
+def test_axes_that_return_are_as_they_were(method, route, degrees):
+    result = mds.analyze(COUNTS, method=method, dimensions=route[0], starts=1)
+    view = mds.flip(result, mds.View(), route[0])
+    view = mds.rotate(result, view, degrees) if degrees else view
+    before = mds.oriented(result, view).to_numpy()
+    for dimensions in route[1:]:
+        result, view = remapped(result, view, dimensions=dimensions)
+    after = mds.oriented(result, view).to_numpy()
+    # A stress map in other dimensions is another map, so aligning through it can turn the first a little.
+    assert_allclose(after, before, atol=1e-8 if method == "classical" or route == (2, 1, 2) else 0.5)
+
+
+def test_axes_are_numbered_from_one_and_named_as_they_are_turned():
+    result = mds.analyze(COUNTS)
+    for axis in (0, 3, -1):
+        with pytest.raises(mds.InputError, match="numbered from 1"):
+            mds.flip(result, mds.View(), axis)
+    turned = mds.rotate(result, mds.View(), 30)
+    assert list(mds.axis_correlations(result, view=turned).columns) == ["Rotated axis 1", "Rotated axis 2"]
+
+
+def test_hidden_axes_are_owned_up_to():
+    flat, solid = mds.analyze(COUNTS), mds.analyze(COUNTS, dimensions=3)
+    assert hidden_axes_note(solid, mds.View()).endswith(f"alone have a Stress-1 of {flat.stress1:.3f}.")
+    assert hidden_axes_note(solid, mds.View(three_d=True)) == hidden_axes_note(flat, mds.View()) == ""
+
+
+def test_results_print_in_a_line():
+    result = mds.analyze(COUNTS)
+    found = mds.permanova(result, GROUPS), mds.compare(result, result), mds.misfit(result), mds.verdict(result)
+    assert all(len(repr(each)) < 120 for each in (*found, mds.neighbourhoods(result), mds.neighbours_of(result, "s1")))

@@ -196,3 +196,40 @@ def test_an_ordinal_curve_serves_pairs_on_between_and_beyond_its_knots():
     given = np.array([[0, 1, 1 + 1e-9, 1.5], [2 - 1e-13, 3, 4, 1e9]])
     assert curve(given, np.zeros((2, 4))).tolist() == [[0, 1, 2, 2], [3, 5, 6, 6]]
     assert curve(given, np.full((2, 4), 9.0)).tolist() == [[1, 2, 3, 3], [5, 6, 6, 9]]
+
+
+def accused(square, **settings):
+    pairs = misfit(mds.analyze(mds.Dataset("dissimilarity", pd.DataFrame(square)), **settings)).pairs
+    return pairs.dropna(subset="mistyped")[["first", "second", "mistyped"]].to_numpy().tolist()
+
+
+@pytest.mark.parametrize(("factor", "fault"), [(10, "too long"), (0.1, "too short")])
+def test_each_mistyped_air_distance_is_named_and_no_other(factor, fault):
+    miles = mds.samples.load("airports").frame.to_numpy()
+    assert not accused(miles)
+    for first, second in itertools.combinations(range(10), 2):
+        typed = miles.copy()
+        typed[first, second] = typed[second, first] = miles[first, second] * factor
+        assert accused(typed) == [[first, second, fault]]
+
+
+def test_two_typos_are_found_among_gaps():
+    flat = pdist(cloud(15, 2))
+    flat[[0, -1]] *= 10
+    flat[5::9] = np.nan
+    assert sorted(accused(squareform(flat), starts=1)) == [[0, 1, "too long"], [13, 14, "too long"]]
+
+
+@pytest.mark.parametrize("size", [5, 7, 12])
+def test_noisy_ratings_are_seldom_accused(size):
+    errors = np.exp(0.2 * cloud(40, size * (size - 1) // 2))
+    assert sum(bool(accused(squareform(pdist(cloud(size, 2, seed)) * errors[seed]))) for seed in range(40)) <= 2
+
+
+def test_the_verdict_does_not_deny_groups_that_it_cannot_see():
+    rows = cloud(60, 5)
+    rows[:30, 0] += 20
+    found = verdict(mds.analyze(rows))
+    assert not found.beats_noise
+    assert "no evidence of a pattern" not in found.text
+    assert "Groups that differ in a single variable" in found.text

@@ -11,7 +11,7 @@ from mds_core.insight.circularity import parting_variables, why_circular
 from mds_core.insight.nesting import nested_in
 from mds_core.insight.partition import partition
 from mds_core.insight.permutations import PERMUTATIONS, SIGNIFICANCE, require_permutations
-from mds_core.insight.spread import FEWEST_MEMBERS, Spread, spread_test
+from mds_core.insight.spread import Spread, spread_test
 from mds_core.insight.study import Column, Study, require_testable, sampled, study_of
 from mds_core.support.parallel import Progress, silent
 from mds_core.support.wording import count, listing
@@ -107,7 +107,7 @@ class GroupTest:
         figures = f"(PERMANOVA, {', '.join([f'F = {self.f:.2f}', f'p = {self.p:.3g}', *self.design])})"
         trend = "the given numbers" if self.name is None else f"'{self.name}'"
         subject = f"a trend with {trend}" if self.is_trend else f"a difference between the {self.groups:,} groups"
-        share = f"{'it accounts' if self.is_trend else 'they account'} for {self.r2:.0%} of the variation {figures}."
+        share = f"{'it accounts' if self.is_trend else 'they account'} for {max(self.r2, 0):.0%} of the variation {figures}."
         if self.is_too_small:
             least = max(self.least_p, 1 / (1 + self.permutations))
             cause = "The study is too small" if least == self.least_p else "There are too few permutations"
@@ -178,10 +178,7 @@ def permanova(
     spread = Spread() if term.is_trend else spread_test(distances, term.codes, study.scheme, permutations, rng)
     notes, nested = list(study.notes), nested_in(result, whole)
     if spread.left_out and not np.isnan(spread.p):
-        members = "units" if study.unit else "members"
-        notes.append(
-            f"The test of spread leaves out {count(spread.left_out, 'group')} of fewer than {FEWEST_MEMBERS} {members}."
-        )
+        notes.append(f"The test of spread leaves out {count(spread.left_out, 'group')} with a single member.")
     return GroupTest(
         f=found.f,
         r2=found.r2,

@@ -9,9 +9,6 @@ from mds_core.insight.permutations import Scheme, p_value
 from mds_core.insight.terms import representatives
 from mds_core.support.arrays import Floats, Indices
 
-# One member lies on its centroid, and two lie equally far from theirs, so neither shows how spread varies.
-FEWEST_MEMBERS = 3
-
 
 @dataclass(frozen=True)
 class Spread:
@@ -21,7 +18,7 @@ class Spread:
     p: float = np.nan
     freedom: tuple[int, int] = (0, 0)
     left_out: int = 0
-    """How many groups were too small to take part."""
+    """How many groups have one member, which lies on its centroid, and so take no part."""
 
 
 def spread_test(
@@ -31,10 +28,11 @@ def spread_test(
     rows = representatives(scheme.units)
     radii, codes = _to_centroids(distances, groups, scheme), groups[rows]
     sizes = np.bincount(codes)
-    kept = np.flatnonzero(sizes[codes] >= FEWEST_MEMBERS)
+    kept = np.flatnonzero(sizes[codes] > 1)
     kept = kept[np.argsort(codes[kept], kind="stable")]
-    left_out, sizes = int((sizes < FEWEST_MEMBERS).sum()), sizes[sizes >= FEWEST_MEMBERS]
-    if len(sizes) < 2:
+    left_out, sizes = int((sizes == 1).sum()), sizes[sizes > 1]
+    # The two members of a pair lie equally far from their centroid, so pairs alone cannot show how radii vary.
+    if len(sizes) < 2 or sizes.max() < 3:
         return Spread(left_out=left_out)
     # A small group's centroid is drawn towards its members, as a small sample's mean is (Stier and others 2013).
     radii = radii[kept] * np.sqrt(sizes / (sizes - 1)).repeat(sizes)
@@ -48,10 +46,21 @@ def spread_test(
     def share(shuffles: Indices) -> Floats:
         return np.asarray((np.add.reduceat(residuals[shuffles], starts, axis=1) ** 2 / sizes).sum(axis=1) / within)
 
-    among = Scheme.of(len(kept), blocks=scheme.blocks[rows[kept]])
-    p = p_value(share, among, between / (between + within), permutations, rng)
     freedom = len(sizes) - 1, len(kept) - len(sizes)
+    odds = _f_of_independent_radii(means, sizes, within) * freedom[0] / freedom[1]
+    among = Scheme.of(len(kept), blocks=scheme.blocks[rows[kept]])
+    p = p_value(share, among, odds / (1 + odds), permutations, rng)
     return Spread(between / within * freedom[1] / freedom[0], p, freedom, left_out)
+
+
+def _f_of_independent_radii(means: Floats, sizes: Indices, within: float) -> float:
+    """F, less the inflation that comes of sharing a centroid, which shuffled residuals lack.
+
+    The squared radii of a group of n correlate by 1/(n − 1)². So their mean varies as one of n − 1 values would, and
+    their sum of squares has n(n − 2)/(n − 1) degrees of freedom. Ignoring that doubles F for groups of three.
+    """
+    between = (sizes - 1) @ (means - np.average(means, weights=sizes - 1)) ** 2
+    return float(between / (len(sizes) - 1) / (within / (sizes * (sizes - 2) / (sizes - 1)).sum()))
 
 
 def _to_centroids(distances: Floats, groups: Indices, scheme: Scheme) -> Floats:

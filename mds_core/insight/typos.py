@@ -12,6 +12,8 @@ from mds_core.solvers.classical.b_matrix import b_matrix
 from mds_core.support.arrays import Floats, Indices
 from mds_core.support.parallel import spans
 
+# Among fewer objects, one pair often stands out by chance.
+FEWEST_OBJECTS = 6
 # Every pair is a candidate up to this many objects.
 EVERY_PAIR = 120
 # If more pairs than this stand out, the data are simply not metric.
@@ -20,6 +22,8 @@ MOST_SUSPECTS = 3
 LEAST_FACTOR, MOST_LEFT = 1.5, 0.3
 # Rounding breaks triangles too, but by less than this share of a typical dissimilarity.
 LEAST_VIOLATION = 0.3
+# A suspect's violations sum to at least this many times its worst.
+LEAST_WITNESSES = 1.5
 # Where triangles cannot decide, this many candidates of each kind are tried on a map of this many objects.
 TRIED, WITNESSES = 6, 30
 
@@ -38,7 +42,7 @@ class Suspect:
 def suspects(dissimilarities: Floats, candidates: Indices, dimensions: int) -> list[Suspect]:
     """The pairs that look mistyped, or none when unsure. `candidates` are pairs, the worst drawn first."""
     size = len(dissimilarities)
-    if size < 5:
+    if size < FEWEST_OBJECTS:
         return []
     pairs = np.column_stack(np.triu_indices(size, 1)) if size <= EVERY_PAIR else np.unique(np.sort(candidates), axis=0)
     pairs = pairs[~np.isnan(dissimilarities[tuple(pairs.T)])]
@@ -71,20 +75,22 @@ def _by_triangles(dissimilarities: Floats, pairs: Indices, violations: Floats) -
     """Pairs are removed, the largest sum of violations first, until the rest break no triangle by much."""
     removed: tuple[Suspect, ...] = ()
     least = LEAST_VIOLATION * np.nanmedian(dissimilarities[:: len(dissimilarities) // WITNESSES + 1])
-    while len(removed) < MOST_SUSPECTS and violations.any():
+    while len(removed) < min(MOST_SUSPECTS, len(dissimilarities) // 5) and violations.any():
         first, second = pairs[violations.argmax()].tolist()
         one, other = (
             np.delete(row, [first, second]) for row in _rows(dissimilarities, np.array([first, second]), removed)
         )
         own, longest, shortest = dissimilarities[first, second], np.nanmin(one + other), np.nanmax(np.abs(one - other))
         worst = max(own - longest, shortest - own)
-        # The three sides of one broken triangle are equally to blame.
-        is_only_one = violations.max() <= worst * (1 + 1e-9)
-        if is_only_one or worst < least or shortest / LEAST_FACTOR <= own <= longest * LEAST_FACTOR:
+        # The three sides of one broken triangle are equally to blame, so others must bear it out.
+        has_few_witnesses = violations.max() <= LEAST_WITNESSES * worst
+        if has_few_witnesses or worst < least or shortest / LEAST_FACTOR <= own <= longest * LEAST_FACTOR:
             break
         removed = (*removed, Suspect(first, second, bool(own > longest), float(longest)))
         left = _violations(dissimilarities, pairs, removed)
-        if left.max() <= MOST_LEFT * violations.max() and left.sum() <= violations.max():
+        # Among few objects, a pair can stand out of much disorder by chance.
+        is_orderly = left.sum() <= violations.max() * (len(dissimilarities) / 10) ** 3
+        if is_orderly and left.max() <= MOST_LEFT * violations.max():
             return list(removed)
         violations = left
     return []
@@ -95,7 +101,7 @@ def _by_geometry(dissimilarities: Floats, pairs: Indices, dimensions: int) -> li
     others = np.linspace(0, len(dissimilarities) - 1, WITNESSES).astype(np.intp)
     rows = np.union1d(pairs, others)
     among = dissimilarities[np.ix_(rows, rows)]
-    if len(rows) < dimensions + 5 or len(pairs) < 2 or np.isnan(among).any():
+    if len(rows) < dimensions + 6 or len(pairs) < 2 or np.isnan(among).any():
         return []
     trials = [
         min(_without(among, first, second, dimensions), _without(among, second, first, dimensions))
