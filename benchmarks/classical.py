@@ -73,8 +73,6 @@ def main() -> None:
     exact = textbook(squareform(pdist(table, "cityblock")))
     peers = {"SciPy `pdist`, then `pcoa`": lambda: fsvd(DistanceMatrix(pdist(table, "cityblock")))}
     race("4,000 × 60 table, Manhattan", table, exact, peers, metric="manhattan", standardize="none")
-    mds.warm_up()
-    race("The same after `warm_up()`", table, exact, peers, metric="manhattan", standardize="none")
 
     tall = clustered(1_000_000, 20)
     peers = {"`StandardScaler` and `PCA`": lambda: PCA(AXES).fit_transform(StandardScaler().fit_transform(tall))}

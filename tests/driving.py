@@ -113,7 +113,7 @@ class Visitor:
         self.settle()
 
     def choose(self, key, option):
-        field = self.page.locator(f"[class*=st-key-{key}] input")
+        field = self._field(key)
         field.click()
         field.fill(option)
         self.page.get_by_role("option", name=option).first.click()
@@ -149,7 +149,10 @@ class Visitor:
         return self.page.locator(".st-key-header h4").inner_text()
 
     def chosen(self, key):
-        return self.page.locator(f"[class*=st-key-{key}] input").input_value()
+        return self._field(key).input_value()
+
+    def _field(self, key):
+        return self.page.locator(f":is(.st-key-{key}, [class*=st-key-{key}--]) input")
 
     def plot(self, expression, key="map"):
         return self.page.locator(f".st-key-{key} .mds-plot").evaluate(f"(plot) => {expression}")

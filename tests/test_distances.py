@@ -155,22 +155,20 @@ def test_annotations_join_by_label_and_list_the_unmatched():
     assert "'q'" in data.notes[1]
 
 
-@pytest.mark.parametrize(
-    "metric", ["euclidean", "chebyshev", "minkowski", "canberra", "braycurtis", "hamming", "gower"]
-)
-@pytest.mark.parametrize("gaps", [0, 0.002, 0.1])
+@pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "canberra", "braycurtis", "hamming", "gower"])
+@pytest.mark.parametrize("gaps", [0, 0.0005])
 def test_a_long_job_loads_the_kernels_and_gets_the_same_digits(metric, gaps, monkeypatch):
     rng = np.random.default_rng(2)
     table = np.where(rng.uniform(size=(250, 11)) < gaps, np.nan, rng.lognormal(size=(250, 11)).round(1))
     uncompiled = pairs(table, metric=metric)
-    monkeypatch.setattr(columnwise, "WORTH_COMPILING", 1000)
-    monkeypatch.delattr(columnwise, "_uncompiled")
+    monkeypatch.setattr(columnwise, "SHORT_JOB", 0)
+    monkeypatch.delattr(columnwise, "_by_scipy")
     np.testing.assert_array_equal(pairs(table, metric=metric), uncompiled)
 
 
 def test_a_short_job_takes_the_same_route_whatever_ran_before(monkeypatch):
     columnwise.warm_up()
-    monkeypatch.delattr(columnwise, "_compiled")
+    monkeypatch.delattr(columnwise, "_by_kernel")
     assert_allclose(pairs(AMOUNTS, metric="manhattan", standardize="none"), pdist(AMOUNTS, "cityblock"))
 
 

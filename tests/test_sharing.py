@@ -14,7 +14,7 @@ from shapes import matrix_of
 
 import mds_core as mds
 from mds_core.sharing import links
-from mds_core.sharing.contents import contents, description, withheld
+from mds_core.sharing.contents import contents
 from mds_core.sharing.files import pack, unpack
 
 FIXTURES = Path(__file__).parent / "fixtures"

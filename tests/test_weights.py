@@ -45,11 +45,11 @@ def test_a_whole_weight_equals_repeating_the_column(metric, standardize, gaps):
     assert_allclose(shares, by_copy.groupby(by_copy.index.str.rstrip("23")).sum(), atol=1e-10)
 
 
-@pytest.mark.parametrize("metric", ["manhattan", "minkowski", "canberra", "hamming", "gower"])
+@pytest.mark.parametrize("metric", ["manhattan", "canberra", "hamming", "gower"])
 def test_the_compiled_sums_take_weights(metric, monkeypatch):
-    data = dataset(table(gaps=True), {"a": 0.3, "kind": 1.7})
+    data = dataset(table(gaps=False), {"a": 0.3, "kind": 1.7})
     uncompiled = mds.analyze(data, metric=metric).distances
-    monkeypatch.setattr(columnwise, "WORTH_COMPILING", 0)
+    monkeypatch.setattr(columnwise, "SHORT_JOB", 0)
     assert_allclose(mds.analyze(data, metric=metric).distances, uncompiled, atol=1e-12)
 
 

@@ -1,8 +1,7 @@
 """The inner loop of most metrics: for each pair of rows, one term from each column that both have, added up.
 
-A compiled kernel does every such sum, but loading the compiler takes longer than most maps do. So a short job goes
-without: `is_worth_compiling` decides, from the job alone. Both ways add the columns with gaps last, and so give the
-same digits.
+A compiled kernel does every such sum. Loading the compiler takes longer than a small map does, though, so a short job
+on complete rows goes to SciPy's `cdist`, which gives the same digits.
 """
 
 from collections.abc import Callable
@@ -11,96 +10,60 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from mds_core.support.arrays import Flags, Floats
-from mds_core.support.parallel import CORES
+from mds_core.support.arrays import Floats
 
 Term = Literal["absolute", "square", "cube", "relative", "unequal", "largest"]
 """What a column gives. "largest" keeps the largest absolute difference instead of the sum."""
 TERMS: tuple[Term, ...] = get_args(Term)
 # A kernel knows a term by its position.
 ABSOLUTE, SQUARE, CUBE, RELATIVE, UNEQUAL, LARGEST = range(len(TERMS))
-_IN_SCIPY: dict[int, Any] = {
-    ABSOLUTE: "cityblock",
-    SQUARE: "sqeuclidean",
-    RELATIVE: "canberra",
-    UNEQUAL: "hamming",
-    LARGEST: "chebyshev",
+_IN_SCIPY: dict[Term, Any] = {
+    "absolute": "cityblock",
+    "square": "sqeuclidean",
+    "relative": "canberra",
+    "unequal": "hamming",
+    "largest": "chebyshev",
 }
-# A kernel wins back the time of loading it over this many terms of SciPy's, or a tenth as many of NumPy's.
-WORTH_COMPILING, NUMPY_COST = 1.5e9 * CORES, 10
+# Up to this many terms, SciPy is behind a kernel by less than a visitor can notice.
+SHORT_JOB = 1e8
 
 Kernel = Callable[[Floats, Floats, Floats, Floats], None]
 
 
 def total(term: Term, a: Floats, b: Floats, weights: Floats | None = None, pairs: int = 0) -> Floats:
     """The weighted sum of the terms, from each row of `a` to each row of `b`, as part of a job of so many `pairs`."""
-    kind = TERMS.index(term)
-    has_gaps = np.isnan(np.einsum("ij->j", a) + np.einsum("ij->j", b))
-    beyond_scipy = has_gaps | (kind not in _IN_SCIPY)
-    order = np.argsort(has_gaps, kind="stable")
-    if is_worth_compiling(pairs, beyond_scipy):
-        return _compiled(kind, a, b, weights, order)
-    return _uncompiled(kind, a, b, weights, order, beyond_scipy)
-
-
-def is_worth_compiling(pairs: int, beyond_scipy: Flags) -> bool:
-    """`beyond_scipy` marks the columns that would be left to NumPy."""
-    return bool(pairs * np.where(beyond_scipy, NUMPY_COST, 1.0).sum() > WORTH_COMPILING)
+    if pairs * a.shape[1] < SHORT_JOB and term in _IN_SCIPY and a.size and not np.isnan(a.sum() + b.sum()):
+        return _by_scipy(term, a, b, weights)
+    return _by_kernel(term, a, b, weights)
 
 
 def warm_up() -> None:
     """Compile each kernel, or load it from numba's cache, so that a long job need not."""
-    for kind in range(len(TERMS)):
-        _compiled(kind, np.ones((2, 2)), np.ones((2, 2)), None, np.arange(2))
+    for term in TERMS:
+        _by_kernel(term, np.ones((2, 2)), np.ones((2, 2)), None)
 
 
-def _compiled(kind: int, a: Floats, b: Floats, weights: Floats | None, order: np.ndarray) -> Floats:
-    totals, factors = np.zeros((len(a), len(b))), np.ones(len(order)) if weights is None else weights[order]
-    _kernel(kind)(np.ascontiguousarray(a[:, order]), np.ascontiguousarray(b.T[order]), factors, totals)
-    return totals
-
-
-def _uncompiled(
-    kind: int, a: Floats, b: Floats, weights: Floats | None, order: np.ndarray, beyond_scipy: Flags
-) -> Floats:
-    """SciPy's `cdist` cannot skip a gap, so NumPy adds the columns that have any."""
+def _by_scipy(term: Term, a: Floats, b: Floats, weights: Floats | None) -> Floats:
     from scipy.spatial.distance import cdist  # A Euclidean map of a complete table needs no SciPy.
 
-    totals, plain = np.zeros((len(a), len(b))), ~beyond_scipy
-    if plain.any():
-        x, y = (rows if plain.all() else rows.compress(plain, axis=1) for rows in (a, b))
-        cdist(x, y, _IN_SCIPY[kind], out=totals, w=None if weights is None else weights[plain])
-        if kind == UNEQUAL:  # SciPy gives the share, not the count.
-            totals = np.rint(totals * plain.sum()) if weights is None else totals * weights[plain].sum()
-    for column in order[beyond_scipy[order]]:
-        terms = term_of(kind, a[:, column, None], b[:, column].copy())
-        np.fmax(terms, 0, out=terms)
-        if weights is not None:
-            terms *= weights[column]
-        (np.maximum if kind == LARGEST else np.add)(totals, terms, out=totals)
+    totals: Floats = cdist(a, b, _IN_SCIPY[term], w=weights)
+    if term != "unequal":
+        return totals
+    # SciPy gives the share, not the count.
+    return np.rint(totals * a.shape[1]) if weights is None else totals * weights.sum()
+
+
+def _by_kernel(term: Term, a: Floats, b: Floats, weights: Floats | None) -> Floats:
+    # Copies are writable and contiguous: to numba, any other array is another type to compile for.
+    totals, factors = np.zeros((len(a), len(b))), np.ones(a.shape[1]) if weights is None else weights.copy()
+    _kernel(TERMS.index(term))(a.copy(), b.T.copy(), factors, totals)
     return totals
-
-
-def term_of(kind: int, x: Any, y: Any) -> Any:
-    """One column's term, for numbers and arrays alike. A gap gives NaN or zero."""
-    step = np.abs(x - y)
-    if kind == SQUARE:
-        return step * step
-    if kind == CUBE:
-        return step * step * step
-    if kind == RELATIVE:
-        return step / (np.abs(x) + np.abs(y))
-    if kind == UNEQUAL:
-        return (step > 0) * 1.0
-    return step
 
 
 @cache
 def _kernel(kind: int) -> Kernel:
     """To the compiler, `kind` is a constant, so the innermost loop has no branch and vectorizes across the objects."""
-    from mds_core.support.compiling import callable_in_kernels, kernel
-
-    callable_in_kernels(term_of)
+    from mds_core.support.compiling import kernel
 
     def add_terms(rows: Floats, columns: Floats, weights: Floats, totals: Floats) -> None:
         for i in range(len(rows)):
@@ -108,7 +71,17 @@ def _kernel(kind: int) -> Kernel:
             for k in range(len(columns)):
                 here, others, weight = rows[i, k], columns[k], weights[k]
                 for j in range(len(sums)):
-                    value = term_of(kind, here, others[j]) * weight
+                    step = abs(here - others[j])
+                    if kind == SQUARE:
+                        step = step * step
+                    elif kind == CUBE:
+                        step = step * step * step
+                    elif kind == RELATIVE:
+                        step = step / (abs(here) + abs(others[j]))
+                    elif kind == UNEQUAL:
+                        step = 1.0 if step > 0 else 0.0
+                    # A gap gives NaN, which fails both comparisons.
+                    value = step * weight
                     if kind == LARGEST:
                         sums[j] = value if value > sums[j] else sums[j]
                     else:

@@ -18,7 +18,7 @@ MOST_PATTERNS = 10_000
 
 def between(metric: DistanceFunction, a: Floats, b: Floats) -> Floats:
     """The distances from each row of `a` to each row of `b`."""
-    width = min(len(b), _rows_in_cache(b))
+    metric, width = replace(metric, pairs=max(metric.pairs, len(a) * len(b))), min(len(b), _rows_in_cache(b))
     tiles = list(product(spans(len(a), TILE_CELLS // max(width, 1)), spans(len(b), width)))
 
     def measure(rows: slice, columns: slice) -> Floats:

@@ -21,11 +21,6 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
-def callable_in_kernels(function: Callable[..., Any]) -> None:
-    """The function stays plain Python to other callers."""
-    numba.extending.register_jitable(**_ARITHMETIC)(function)
-
-
 def for_kernels(matrix: Floats) -> Floats:
     """To numba, a writable or strided array is another type, for which it would compile again."""
     return read_only(np.ascontiguousarray(matrix))

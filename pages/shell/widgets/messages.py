@@ -44,3 +44,15 @@ def show_notes(notes: Sequence[str], most: int = NOTES_IN_VIEW) -> None:
             with st.expander(count(len(rest), "more note"), type="compact"):
                 for note in rest:
                     st.caption(literal(note))
+
+
+def fold_notes(lead: str, notes: Sequence[str]) -> None:
+    """One line that opens on the notes, where room is short. It shows the first of them, or `lead` if there is none."""
+    with st.container(gap="xxsmall", key="folded_notes"):
+        if not notes:
+            st.caption(literal(lead))
+            return
+        line = f":material/info: **{count(len(notes), 'note')}** · {literal(notes[0])}"
+        with st.expander(line, type="compact"):
+            for note in filter(None, [lead, *notes]):
+                st.caption(literal(note))
