@@ -29,12 +29,18 @@ def picture(
 ) -> bytes:
     """The map, laid out for its size.
 
-    Parameters:
-        result: An analysis, or a project with its overlays.
-        view: Takes the place of a project's own.
-        format: "png", "svg" or "pdf".
-        size: "slide", "square", "85mm" or "170mm". By default the view's `picture_size`, which is "slide".
-        background: "white", "dark" or "transparent". By default the view's, which is "white".
+    Parameters
+    ----------
+    result
+        An analysis, or a project with its overlays.
+    view
+        Takes the place of a project's own.
+    format
+        "png", "svg" or "pdf".
+    size
+        "slide", "square", "85mm" or "170mm". By default the view's `picture_size`, which is "slide".
+    background
+        "white", "dark" or "transparent". By default the view's, which is "white".
     """
     if format not in FORMATS:
         raise InputError(f"format cannot be {format!r}. It must be one of {listing(FORMATS)}.")

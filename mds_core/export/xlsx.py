@@ -29,10 +29,14 @@ CHART_DATA = "Map data"
 def workbook(result: Analysis | Project, view: View | None = None, progress: Progress = silent) -> bytes:
     """The results as sheets. It opens on the map, as a chart that Excel and PowerPoint can edit.
 
-    Parameters:
-        result: An analysis, or a project with its new rows.
-        view: Takes the place of a project's own. A 3D view is charted by its first two axes.
-        progress: Told how far the writing is.
+    Parameters
+    ----------
+    result
+        An analysis, or a project with its new rows.
+    view
+        Takes the place of a project's own. A 3D view is charted by its first two axes.
+    progress
+        Told how far the writing is.
     """
     project = as_project(result, view)
     result, view = project.analysis, project.view

@@ -51,7 +51,7 @@ class Frame:
             "itemwidth": 30,
         }
         heading = {"text": plain(self.legend_title), "side": "top", "font": {"size": self._size, "weight": 700}}
-        found = {
+        found: Spec = {
             "height": self._height,
             "margin": margin,
             "legend": {**self._legend_place(), **clear, **sized, "title": heading},

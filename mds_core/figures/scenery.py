@@ -33,11 +33,15 @@ MOST_WITH_STRESS = 500
 def scene_of(project: Project, cached: Cached = compute, hovered: Sequence[str] | None = None) -> Scene:
     """What the project's map shows.
 
-    Parameters:
-        project: The analysis, its view and its overlays.
-        cached: Called for each costly part.
-        hovered: The columns that a hover lists after those that colour, size, mark or label the dots.
-            By default, those of the arrows and the first few others.
+    Parameters
+    ----------
+    project
+        The analysis, its view and its overlays.
+    cached
+        Called for each costly part.
+    hovered
+        The columns that a hover lists after those that colour, size, mark or label the dots.
+        By default, those of the arrows and the first few others.
     """
     result, view = project.analysis, project.view
     shown = view.shown_axes(len(result.axes))

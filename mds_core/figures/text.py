@@ -55,7 +55,7 @@ def _cut(texts: list[str], most: int) -> dict[str, str]:
     alike = defaultdict(list)
     for text in texts:
         alike[shortened(text, most)].append(text)
-    cut = {}
+    cut: dict[str, str] = {}
     for short, members in alike.items():
         if len(members) == 1 or most < 9:
             cut |= dict.fromkeys(members, short)

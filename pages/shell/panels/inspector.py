@@ -13,6 +13,7 @@ from mds_core.project import Project
 from mds_core.support.wording import listing
 from mds_core.view import MAX_NEIGHBOURS
 from pages.shell.compute import results
+from pages.shell.panels import filter_controls
 from pages.shell.session.state import exclude, select
 from pages.shell.widgets.controls import button, object_picker, view_control
 from pages.shell.widgets.messages import literal
@@ -35,6 +36,8 @@ def inspect(project: Project) -> None:
             disabled=len(result.labels) - len(selection) < 2,
             help="The Data page brings excluded objects back.",
         )
+        if len(selection) > 2:
+            button("Keep only these", filter_controls.keep_selection)
         button("Clear", lambda: select(()))
     {1: _one, 2: _two}.get(len(selection), _many)(project)
 

@@ -15,7 +15,6 @@ from mds_core.insight.vectors import numeric_columns
 from mds_core.project import Project
 from mds_core.view import MAX_CLUSTERS, View
 from pages.shell.compute import results
-from pages.shell.panels import style_menu
 from pages.shell.session import screen
 from pages.shell.session.state import change_settings, change_view, open_dialog, session
 from pages.shell.widgets import chart
@@ -85,10 +84,6 @@ def color_choice(project: Project, label: str = "Colour by", with_misfit: bool =
                 min_value=min(view.clusters, 2),
                 max_value=max(min(MAX_CLUSTERS, len(result.labels)), view.clusters, 3),
             )
-
-
-def display_menu(project: Project) -> None:
-    style_menu.show(project)
 
 
 def orient_menu(project: Project) -> None:
