@@ -274,3 +274,44 @@ def test_labelled_files(program, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 10)
     with pytest.raises(InputError, match="limit"):
         read(content)
+
+
+def test_french_among_many_numbers():
+    frame = pd.DataFrame(RNG.integers(0, 9999, (300, 4)), columns=["Février", "Août", "Décembre", "Goût de pomme"])
+    assert read_back(frame.to_csv(sep=";").encode("cp1252")).variables == list(frame)
+
+
+def test_subtotals_with_names_of_their_own():
+    north, south = SHOPS[:4], SHOPS[4:]
+    parts = [north.sum().to_frame("North").T, north, south.sum().to_frame("South").T, south]
+    assert list(read_back(pd.concat(parts).to_csv()).labels) == list(SHOPS.index)
+
+
+def test_group_codes_weights_and_league_ranks_are_no_variables():
+    weights = RNG.random(40) + 0.5
+    frame = pd.DataFrame({"Rank": range(1, 41), "team": [f"t{i}" for i in range(40)]})
+    frame[list("abcd")] = RNG.normal(size=(40, 4))
+    data = read_back(frame.assign(cluster=RNG.integers(0, 3, 40), weight=weights / weights.mean()).to_csv(index=False))
+    assert (data.labels[0], data.variables) == ("t0", list("abcd"))
+    assert "weight" in read_back(frame.assign(weight=weights * 70).to_csv(index=False)).variables
+
+
+def test_a_word_among_the_codes_of_products_is_no_slip():
+    frame = pd.DataFrame({"who": np.repeat(range(1, 6), 3), "apple": ["106", "257", "Ideal"] * 5})
+    frame[["firm", "sweet"]] = RNG.integers(0, 9, (15, 2))
+    assert set(read_back(frame.to_csv(index=False)).attributes["apple"]) == {"106", "257", "Ideal"}
+
+
+@pytest.mark.parametrize("header", ['"a" "b"\n', "id a b\n"])
+def test_a_table_of_words_under_rs_short_header(header):
+    data = read_back((header + '"Apple" "x" "y"\n"Pear" "x" "z"\n"Dog" "w" "z"\n').replace(" ", "\t"))
+    assert (list(data.labels), data.variables) == (["Apple", "Pear", "Dog"], ["a", "b"])
+
+
+def test_a_list_of_counts_with_no_header_and_numbered_species():
+    counts = pd.DataFrame(RNG.poisson(9, (30, 8)) + 1, 7 * np.arange(30) + 100).add_prefix("s")
+    counts = counts.where(RNG.random(counts.shape) < 0.5, 0).assign(s0=3)
+    text = counts.stack().loc[lambda cells: cells > 0].to_csv(header=False)
+    spread = question(text).answers[1].options
+    data = read_back(text, **spread, **question(text, **spread).answers[0].options)
+    assert_array_equal(data.frame.loc[counts.columns, counts.index.astype(str)], counts.T)

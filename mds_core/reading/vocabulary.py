@@ -48,6 +48,8 @@ OCCASION_HEADER = re.compile(
     _any_of("year time month day week quarter wave visit trial session rep replicate block") + rf"( {_NUMBER}| id)?"
 )
 PILE_HEADER = re.compile(r"(.* )?(pile|stack|group|category|cluster)( (label|name|id|no|number))?")
+GROUP_HEADER = re.compile("cluster|segment|class|group|category|label|target|treatment|condition")
+WEIGHT_HEADER = re.compile(r"(.* )?(weights?|wt|wgt)")
 CARD_HEADER = re.compile(r"(card|statement|stimulus|item|object)( (label|name))?")
 YEAR = re.compile(r"\b(year|yr|jahr|ann[eé]e|a[ñn]o|anno)\b|年")
 COORDINATES = tuple(

@@ -13,7 +13,7 @@ FORMATS = "Save the data as CSV, xlsx, xls, ods or Parquet."
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
-    *("cp932", "euc-jp", "gb18030", "cp949"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
 """Those that spreadsheets are saved in. Among all that the detector knows, a short file fits a rare one by chance."""
 SAMPLE_LINES, SAMPLE_WIDTH = 30, 300
@@ -65,9 +65,8 @@ def _as_utf8(content: bytes | str, encoding: str | None) -> tuple[bytes, str | N
     if encoding is None:
         import chardet
 
-        # Any byte may be the one that tells two encodings apart, unless all are ASCII.
-        telling = 2**16 if content.isascii() else len(content)
-        found = chardet.detect(content, max_bytes=telling, compat_names=False, include_encodings=ENCODINGS)
+        words = _words_of(content)
+        found = chardet.detect(words, max_bytes=len(words), compat_names=False, include_encodings=ENCODINGS)
         if (encoding := found["encoding"]) is None:
             what = found["mime_type"] if found["mime_type"] != "application/octet-stream" else "binary data"
             raise InputError(f"The file is not a spreadsheet or a text table: it holds {what}. {FORMATS}")
@@ -79,6 +78,18 @@ def _as_utf8(content: bytes | str, encoding: str | None) -> tuple[bytes, str | N
     except UnicodeError as error:
         raise InputError(f"The file is not {encoding} text ({error}). Choose another encoding.") from error
     return text.removeprefix("\ufeff").encode(errors="replace"), encoding
+
+
+def _words_of(content: bytes) -> bytes:
+    """What the detector is shown. It knows languages, and among a table's numbers and repeats takes French for Thai."""
+    if b"\0" in content[:4096]:
+        return content
+    lines = [] if content.isascii() else [line for line in content.splitlines() if not line.isascii()]
+    words = re.findall(
+        rb"[@-~\x80-\xff]+", b" ".join([content[:4096].rpartition(b"\n")[0], *lines[:: 1 + len(lines) // 5000]])
+    )
+    # The first bytes tell a file that is no text at all.
+    return re.split(rb"[\x80-\xff]", content[:8])[0] + b" ".join(dict.fromkeys(words))
 
 
 def _without_blank_end(data: bytes) -> bytes:

@@ -93,7 +93,9 @@ def _pair_columns(block: Block, told: bool) -> tuple[int, int] | None:
         usable = usable if told or body.width <= 4 or any(names) else [j for j in usable if wordy[j]]
     candidates = [(a, b) for a, b in combinations(usable, 2) if wordy[a] == wordy[b]]
     for a, b in candidates if body.width <= columns.MOST_IN_A_LIST else ():
-        if vocabulary.name_a_pair(names[a], names[b]) and (told or _overlap(block, a, b) > 0):
+        # Numbered rows and columns after many measurements are places on a grid.
+        is_in_place = wordy[a] or a <= 3
+        if vocabulary.name_a_pair(names[a], names[b]) and (told or (is_in_place and _overlap(block, a, b) > 0)):
             return a, b
     if body.width > 6:
         return next(((a, b) for a, b in candidates if b == a + 1 and wordy[a] and _lists_most_pairs(block, a, b)), None)

@@ -82,10 +82,11 @@ def _transposed(block: Block, label: int | None, notes: Notes) -> tuple[Block, "
     # Ranks and counts are consecutive by chance, so an ID must be headed as one, or count the rows.
     ids = [j for j in labels.id_columns(block) if j == 0 or vocabulary.says(vocabulary.ID_HEADER, block.names[j])]
     own = [j for j, name in enumerate(block.names[:100]) if block.program.owns(name)]
-    no_objects = {*wordy, *ids, *own} - {label}
+    last = [body.width - 1] if vocabulary.names_a_summary(block.names[-1]) and "totals" not in block.keep else []
+    no_objects = {*wordy, *ids, *own, *last} - {label}
     if no_objects:
         titles = listing([block.title(j) for j in sorted(no_objects)])
-        notes.append(LeftOut(f"Columns of text or IDs were left out before transposing: {titles}."))
+        notes.append(LeftOut(f"Columns of text, IDs or totals were left out before transposing: {titles}."))
     kept = block.with_columns([j for j in range(body.width) if j != label and j not in no_objects])
     texts = pa.array(kept.names, pa.string()) if any(kept.names) else labels.numbered(len(kept.names))
     index = made_unique(labels.label_index(texts, None, notes), "labels", notes)
@@ -128,6 +129,7 @@ def typed_frame(
     codes = [j for j in ids if words[j] or not labels.survives_as_numbers(body, j)]
     currencies = columns.mixed_currencies(body)
     numeric = (known >= words) & ~np.isin(np.arange(body.width), [*codes, *currencies])
+    numeric[[j for j in np.flatnonzero(numeric & (words > 1))[:100] if keys.is_a_factor(body, j)]] = False
     if (mixed := numeric & (words > 0)).any():
         notes.append(columns.check_bad_cells(body, body.is_text & mixed, titles, options.bad_cells, can_be_text=True))
         numeric &= ~mixed | (options.bad_cells == "gap")

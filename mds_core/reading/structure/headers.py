@@ -88,9 +88,9 @@ def _header_row(sample: Grid, numeric: Flags) -> int | None:
 
 
 def _header_of_words(sample: Grid, filled: Indices) -> int:
-    """The first full row, or the one above it if that lacks only its corner."""
+    """The first full row, or the one above it if that lacks only its corner, which R leaves out."""
     full = int(filled[:DEPTH].argmax())
-    lacks_corner = full > 0 and not sample.filled[full - 1, 0] and filled[full - 1] == filled[full] - 1
+    lacks_corner = full > 0 and not sample.filled[full - 1, [0, -1]].all() and filled[full - 1] == filled[full] - 1
     return full - 1 if lacks_corner and len(set(sample.row(full - 1))) == filled[full] else full
 
 
@@ -210,6 +210,8 @@ def _is_units_row(sample: Grid, row: int, numeric: Flags) -> bool:
         # A unit such as `2015=100` or `1000` may be a number too.
         return not sample.filled[row, 0] and not numeric[0] and sample.is_text[row, numeric].sum() > numbers
     cells = sample.row(row)
+    if not cells[0] and any(vocabulary.says(vocabulary.PLACEHOLDER, cell) for cell in cells[:100]):
+        return True
     words = [cells[column] for column in np.flatnonzero(sample.is_text[row] & numeric)]
     if not words:
         is_diagonal = bool(cells[0]) and not any(cells[1:])

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from mds_core.reading import vocabulary
+from mds_core.reading.grid import Grid
 from mds_core.reading.numerals import Texts
 from mds_core.reading.structure import labels
 from mds_core.reading.structure.block import Block
@@ -91,6 +92,12 @@ def identifying(block: Block, label: int | None, is_given: bool) -> list[int]:
         if (is_design or is_plain) and len(whole[0]) < body.height == combinations_in(*whole):
             return keys
     return []
+
+
+def is_a_factor(body: Grid, column: int) -> bool:
+    """Whether a column has each of its values equally often, as products' codes do, of which one may be a word."""
+    sizes = np.bincount(coded(body.column(column)).codes)
+    return bool(sizes.min() == sizes.max() >= 4 and len(sizes) >= 3)
 
 
 def with_those_between(block: Block, keys: list[int]) -> list[int]:

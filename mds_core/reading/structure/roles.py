@@ -20,11 +20,13 @@ def set_aside(block: Block, variables: list[int]) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for what, rule in (
         ("years or other occasions", _occasions),
+        ("codes of groups", _group_codes),
+        ("survey weights", _survey_weights),
         ("coordinates", _coordinates),
         ("sums or means of other columns", _sums),
     ):
         columns = rule(block, variables)
-        if columns and len(columns) < len(variables):
+        if columns and (len(columns) < len(variables) or block.body.mostly_text.sum() > 3):
             found[what], variables = columns, [j for j in variables if j not in columns]
     return found
 
@@ -47,6 +49,23 @@ def _occasions(block: Block, variables: list[int]) -> list[int]:
         if is_year or is_unnamed_year or is_occasion:
             found.append(j)
     return found
+
+
+def _group_codes(block: Block, variables: list[int]) -> list[int]:
+    named = [
+        j for j in _near_an_edge(variables, FEW_COLUMNS) if vocabulary.says(vocabulary.GROUP_HEADER, block.names[j])
+    ]
+    top = block.body.numbers[:ROWS]
+    return [j for j in named if not (top[:, j] % 1 > 0).any() and len(np.unique(top[:, j])) <= len(top) / 2]
+
+
+def _survey_weights(block: Block, variables: list[int]) -> list[int]:
+    """They average 1, which tells them from kilograms; among a survey's answers in words, only about 1."""
+    named = [
+        j for j in _near_an_edge(variables, FEW_COLUMNS) if vocabulary.says(vocabulary.WEIGHT_HEADER, block.names[j])
+    ]
+    slack = 0.5 if block.body.mostly_text.mean() > 0.75 else 0.02
+    return [j for j in named if block.body.height >= 30 and abs(np.nanmean(block.body.numbers[:, j]) - 1) < slack]
 
 
 def _coordinates(block: Block, variables: list[int]) -> list[int]:
@@ -107,7 +126,9 @@ def _sets_of_parts(names: list[str]) -> Flags:
         sets += [[a, b] for a, b in combinations(ends, 2) if b - a > steps[-1]]
         words = [set(vocabulary.words(name).split()) for name in names]
         plain = [j for j in ends if not vocabulary.names_a_summary(names[j])]
-        sets += [[j for j in plain if word in words[j]] for word in sorted(set().union(*words))]
+        sets += [
+            [j for j in among if word in words[j]] for word in sorted(set().union(*words)) for among in (plain, ends)
+        ]
     parts = np.zeros((len(sets), m), dtype=bool)
     for row, columns in enumerate(sets):
         parts[row, columns] = True

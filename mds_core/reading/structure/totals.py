@@ -1,10 +1,11 @@
 """Rows and columns of totals. The numbers must show one, and the less so the more its label says."""
 
+from itertools import islice
+
 import numpy as np
 
 from mds_core.data.read_options import LeftOut
 from mds_core.reading import vocabulary
-from mds_core.reading.grid import Grid
 from mds_core.reading.notes import kept_by
 from mds_core.reading.numerals import matches
 from mds_core.reading.structure.block import Block
@@ -66,10 +67,12 @@ def without_total_rows(block: Block, label_column: int | None, is_list: bool = F
         return block
     block = _without_named_totals(block, label_column, is_list)
     columns = [j for j in np.flatnonzero(block.body.mostly_numbers).tolist() if j != label_column]
-    if is_list or (row := _unnamed_total(block.body, columns)) is None:
+    if is_list or block.body.height < 4 or len(columns) < 2:
         return block
-    name = "" if label_column is None else block.body.cell(row, label_column)
-    return _without_rows(block, {row: name})
+    numbers = block.body.take(columns=columns[:50]).numbers
+    rows = sorted({*_unnamed_total(numbers), *_unnamed_subtotals(numbers)})
+    names = {row: "" if label_column is None else block.body.cell(row, label_column) for row in rows}
+    return _without_rows(block, names) if rows else block
 
 
 def _without_rows(block: Block, names: dict[int, str]) -> Block:
@@ -80,13 +83,32 @@ def _without_rows(block: Block, names: dict[int, str]) -> Block:
     )
 
 
-def _unnamed_total(body: Grid, columns: list[int]) -> int | None:
+def _unnamed_subtotals(numbers: Floats) -> list[int]:
+    """Rows such as `Europe`, which in every column are exactly the sum of a run of other rows."""
+    if len(numbers) > 1000 or numbers.shape[1] < 3:
+        return []
+    numbers = np.nan_to_num(numbers)
+    # One number for each row, by weights with no simple ratio, so that only true sums agree.
+    mixed = numbers @ np.sqrt(np.arange(numbers.shape[1]) + np.pi)
+    running = np.concatenate([[0], np.cumsum(mixed)])
+    starts, ends = np.triu_indices(len(running), 3)
+    sums, order = running[ends] - running[starts], np.argsort(mixed)
+    nearest = order[np.searchsorted(mixed[order], sums * (1 - 1e-10)).clip(max=len(mixed) - 1)]
+    is_sum = (np.abs(mixed[nearest] - sums) < 1e-10 * sums) & ((nearest < starts) | (nearest >= ends))
+    rows = {
+        int(row)
+        for row, start, end in islice(zip(nearest[is_sum], starts[is_sum], ends[is_sum], strict=True), 1000)
+        if (found := _are_sums(numbers[row], numbers[start:end])).sum() >= 3
+        and np.prod(1 + np.abs(numbers[row, found])) > 1e5
+    }
+    # In a series that grows evenly, most rows are sums of others.
+    return list(rows) if len(rows) <= len(numbers) / 4 else []
+
+
+def _unnamed_total(numbers: Floats) -> list[int]:
     """A row such as `World`, which in several columns is the sum of all the others, or in every column their mean."""
-    if body.height < 4 or len(columns) < 2:
-        return None
-    numbers = body.take(columns=columns[:50]).numbers
-    largest = [int(np.nan_to_num(column).argmax()) for column in numbers.T[:5]] if body.height < 100_000 else []
-    for row in dict.fromkeys([body.height - 1, 0, *largest]):
+    largest = [int(np.nan_to_num(column).argmax()) for column in numbers.T[:5]] if len(numbers) < 100_000 else []
+    for row in dict.fromkeys([len(numbers) - 1, 0, *largest]):
         # Most rows are ruled out by a few others.
         if np.count_nonzero(np.abs(numbers[row]) >= np.fmax.reduce(np.abs(numbers[-200:]), axis=0)) < 2:
             continue
@@ -95,9 +117,9 @@ def _unnamed_total(body: Grid, columns: list[int]) -> int | None:
         # Small whole numbers add up by chance.
         is_telling = np.prod(1 + np.abs(numbers[row, is_sum])) >= 1000 or is_sum.sum() >= 4
         if is_sum.sum() >= 2 and is_telling and (is_sum | _are_within(numbers[row], others)).mean() >= 0.8:
-            return row
-    has_fractions = np.count_nonzero(numbers[-1] % 1 > 0) >= 3 and 6 <= body.height < 100_000
-    return body.height - 1 if has_fractions and _sums_up(numbers[-1], numbers[:-1], 1, "mean") else None
+            return [row]
+    has_fractions = np.count_nonzero(numbers[-1] % 1 > 0) >= 3 and 6 <= len(numbers) < 100_000
+    return [len(numbers) - 1] if has_fractions and _sums_up(numbers[-1], numbers[:-1], 1, "mean") else []
 
 
 def _are_sums(row: Floats, others: Floats) -> Flags:
