@@ -11,7 +11,7 @@ import pandas as pd
 
 from mds_core.data import surveys
 from mds_core.data.dataset import Dataset
-from mds_core.data.levels import Levels, is_text
+from mds_core.data.levels import GLANCE, Levels, is_text
 from mds_core.data.offers import off_scale
 from mds_core.data.scales import MOST_ANSWERS, first_scores
 from mds_core.data.shape import Dots, Level, Scores, Shape
@@ -32,13 +32,13 @@ class Contents:
 
 
 def filter_columns(as_read: Dataset, shape: Shape, annotations: Annotations) -> list[tuple[str, Level]]:
-    """Text first, as it is what most filters are on."""
-    found: dict[tuple[str, Level], bool] = {}
+    """Groups first, as they are what most filters are on."""
+    is_groups: dict[tuple[str, Level], bool] = {}
     for on, frames in _filtered_frames(as_read, shape, annotations).items():
         for frame in frames:
-            for name, dtype in frame.dtypes.iloc[:MOST_COLUMNS].items():
-                found.setdefault((str(name), on), dtype.kind == "f")
-    return sorted(found, key=found.__getitem__)
+            for name, column in frame.iloc[:GLANCE, :MOST_COLUMNS].items():
+                is_groups.setdefault((str(name), on), is_text(column) and column.nunique() <= MOST_ANSWERS)
+    return sorted(is_groups, key=lambda column: not is_groups[column])
 
 
 def contents(as_read: Dataset, shape: Shape, annotations: Annotations, name: str, on: Level) -> Contents:

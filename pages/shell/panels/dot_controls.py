@@ -25,7 +25,7 @@ def line() -> None:
     """With the menus of the filters and of the pooling. A lone matrix has nothing to choose, and gets no line."""
     offered: dict[Dots, str] = outlined(offers)
     present, can_filter = shape().dots, bool(outlined(outline.filter_columns))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="dots_line"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="dots_line"):
         if len(offered) > 1:
             st.markdown("One dot for each", width="content")
             _choice(offered, present.objects)
