@@ -10,6 +10,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import mds_core as mds
 from mds_core.insight.clusters import weighted_ward
+from mds_core.sharing.files import pack, unpack
 from mds_core.solvers.classical.scaling import classical
 from mds_core.solvers.classical.weighted import weighted_classical
 from mds_core.solvers.placement.landmarks import choose_landmarks
@@ -213,3 +214,19 @@ def test_too_many_patterns_of_gaps_fall_back_on_landmarks():
     result = mds.analyze(table(values).mask(noise(4000, 40, seed=2) > 1.2), exact_limit=300)
     assert result.is_approximate
     assert procrustes(result.points, mds.analyze(table(values)).points)[2] < 0.02
+
+
+def test_new_rows_get_the_scores_of_the_map():
+    rows = table(noise(30, 2)).assign(size=["small", "large", "huge"] * 10)
+    data = mds.read(rows).with_scores({"size": {"small": 1, "large": 2, "huge": 9}}).with_roles({"size": "variable"})
+    result = mds.analyze(data, metric="euclidean")
+    assert "size" in result.standardized
+    assert offsets(result, rows[:6]).max() < 1e-9
+
+
+def test_a_saved_landmark_map_keeps_its_weights():
+    rows = with_outliers(600)
+    result = mds.analyze(rows, metric="manhattan", exact_limit=100)
+    opened = unpack(pack(mds.Project(result))).analysis
+    assert_allclose(opened.explained, result.explained)
+    assert offsets(opened, rows).max() < 1e-6

@@ -76,7 +76,7 @@ def classical_from_patterns(table: Patterns, dimensions: int, progress: Progress
     for step in range(MOST_PRODUCTS):
         progress(step / (step + 2), "Finding the axes")
         image -= image.mean(axis=0)
-        basis: Floats = scipy.linalg.qr(image, mode="economic", overwrite_a=True, check_finite=False)[0]
+        basis = np.asarray(scipy.linalg.qr(image, mode="economic", overwrite_a=True, check_finite=False)[0], float)
         image = _times_squares(table, _sums(table, basis), table.known)
         image -= image.mean(axis=0)
         image *= -0.5
