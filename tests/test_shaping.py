@@ -177,6 +177,11 @@ def test_a_filter_after_pooling_reaches_the_respondents_or_the_dots():
     )
 
 
+def test_what_is_pooled_can_be_pooled_again():
+    means = survey().groupby("brand")[TRAITS].mean()
+    assert_allclose(mds.read(survey()).one_per("brand").excluding(["Dull"]).one_per_column().frame, means[1:].corr())
+
+
 def test_excluded_rows_stay_out_of_the_pool():
     data = mds.read(survey())
     pooled = data.excluding(data.labels[:5]).one_per("brand")

@@ -95,12 +95,18 @@ class Dataset:
     @property
     def variables(self) -> list[str]:
         """The columns that may enter the distance. Text among them does so only under Gower and Hamming."""
-        return [name for name in self.frame.columns if self.role(name) == "variable"] if self.kind == "table" else []
+        return list(self._variable_kinds)
 
     @property
     def numeric_variables(self) -> list[str]:
-        is_text = {name: pd.api.types.is_string_dtype(dtype) for name, dtype in self.frame.dtypes.items()}
-        return [name for name in self.variables if not is_text[name]]
+        return [name for name, kind in self._variable_kinds.items() if kind in "fiubM"]
+
+    @lazy
+    def _variable_kinds(self) -> dict[str, str]:
+        if self.kind != "table":
+            return {}
+        columns = zip(self.frame.columns.tolist(), self.frame.dtypes.tolist(), strict=True)
+        return {name: dtype.kind for name, dtype in columns if self.role(name) == "variable"}
 
     @lazy
     def has_negatives(self) -> bool:
@@ -110,8 +116,9 @@ class Dataset:
     @lazy
     def attributes(self) -> pd.DataFrame:
         """Every column that can colour or group the map: variables and annotations, own or joined."""
-        own = [name for name in self.frame.columns if self.role(name) != "ignored"] if self.kind == "table" else []
-        return self.frame[own] if self.joined is None else pd.concat([self.frame[own], self.joined], axis=1)
+        ignored = [name for name, role in self.roles.items() if role == "ignored"]
+        own = self.frame.drop(columns=ignored, errors="ignore") if self.kind == "table" else self.frame[[]]
+        return own if self.joined is None else pd.concat([own, self.joined], axis=1)
 
     @property
     def nbytes(self) -> int:
@@ -167,21 +174,28 @@ class Dataset:
         rater: Names the respondents, who each count once for each object. It is found if evident; "" for none.
         how: "mean" or "sum". By default counts are summed, and anything else is averaged.
         """
-        return self.with_dots(Dots("value", column, rater=rater, how=how))
+        return self._as_rows().with_dots(Dots("value", column, rater=rater, how=how))
 
     def one_per_header(self, part: Part = "last", rater: str | None = None, how: How | None = None) -> "Dataset":
         """An object for each name in the `part` ("first" or "last") of headers such as `fresh_Zest`; as `one_per`."""
-        return self.with_dots(Dots("header", part=part, rater=rater, how=how))
+        return self._as_rows().with_dots(Dots("header", part=part, rater=rater, how=how))
 
     def one_per_column(self, rater: str | None = None) -> "Dataset":
         """The numeric variables as objects, with Pearson's r as their similarity. Several rows may be one `rater`'s."""
-        return self.with_dots(Dots("column", rater=rater))
+        return self._as_rows().with_dots(Dots("column", rater=rater))
 
     def one_per_respondent(self) -> "Dataset":
         """The respondents behind a matrix or a sort as objects, with a variable for each pair."""
         return self.with_dots(Dots("respondent"))
 
+    def _as_rows(self) -> "Dataset":
+        """To pool what is pooled already, it takes the place of the file."""
+        if self.shape.dots.per == "row":
+            return self
+        return replace(self.included().take(slice(None)), source=Source(), set_aside={})
+
     def with_dots(self, dots: Dots) -> "Dataset":
+        """The data as read, with these dots in the place of the present ones."""
         return self.with_shape(self.shape.with_dots(dots, self.rows_are_dots))
 
     def alternatives(self) -> "Mapping[str, Dataset]":

@@ -109,7 +109,9 @@ def one_per_column(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     pool = Answers(about, raters, values if varies.all() else values[:, varies])
     frame = pd.DataFrame(pool.pooled(), index=labels[varies], columns=labels[varies], copy=False)
     fact = ColumnsCorrelated(len(values), bool(np.isnan(pool.values).any()))
-    return _pooled(rows, frame, fact, [], kind="similarity", content="measurements", pool=pool, set_aside=set_aside)
+    return _pooled(
+        rows, frame, fact, [], kind="similarity", content="measurements", weights={}, pool=pool, set_aside=set_aside
+    )
 
 
 def one_per_respondent(matrix: Dataset, judgements: Judgements) -> Dataset:
@@ -190,8 +192,8 @@ def _key(rows: Dataset, name: str, phrase: str, without: Dots) -> "pd.Series[Any
 
 def _numbers(rows: Dataset) -> list[str]:
     """Dates have no use as means or correlations."""
-    kinds = dict(zip(rows.frame.columns, (dtype.kind for dtype in rows.frame.dtypes), strict=True))
-    return [name for name in rows.variables if kinds[name] == "f"]
+    dates = set(rows.frame.select_dtypes("datetime").columns)
+    return [name for name in rows.numeric_variables if name not in dates]
 
 
 def _how(rows: Dataset, dots: Dots) -> How:
@@ -214,5 +216,6 @@ def set_aside_notes(reasons: Mapping[str, str]) -> dict[str, list[str]]:
 def _pooled(rows: Dataset, frame: pd.DataFrame, fact: Any, notes: list[str], **fields: Any) -> Dataset:
     notes = [*notes, *set_aside_notes(fields.get("set_aside", {}))]
     earlier = [note for note in rows.notes if note != rows.source.advice]
-    fields = {"kind": "table", "content": rows.content, **fields}
+    weights = {name: weight for name, weight in rows.weights.items() if name in frame.columns}
+    fields = {"kind": "table", "content": rows.content, "weights": weights, **fields}
     return Dataset(frame=frame, notes=(*earlier, *notes), facts=(*rows.facts, fact), source=rows.source, **fields)

@@ -18,6 +18,8 @@ MOST_KEYS = 12
 """The columns that are tried as naming objects or raters."""
 MOST_OBJECTS = 200
 """That a survey plainly asks about."""
+MOST_COLUMNS = 5000
+"""Of a questionnaire."""
 _PERSON = re.compile(
     r"(id )?(respondent|resp|rater|panell?ist|judge|juge|assessor|subject|subj|participant|consumer|taster|"
     r"person|user)s? ?(id|no|nr|num|number|code|name|#)?"
@@ -33,9 +35,8 @@ def names_people(column: object) -> bool:
 
 def key_columns(rows: Dataset) -> list[str]:
     """Those that may name something: text, annotations, and whole numbers that a header or their order sets apart."""
-    frame = rows.attributes
-    measured = set(rows.numeric_variables)
-    keys = [name for name in frame.columns if name not in measured]
+    frame, measured = rows.attributes, set(rows.numeric_variables)
+    keys = [name for name in frame.columns.tolist() if name not in measured]
     keys += [name for name in frame.columns[:MOST_KEYS] if name in measured and _is_numbering(frame[name])]
     return sorted(keys, key=lambda name: not names_people(name))[:MOST_KEYS]
 
@@ -137,7 +138,7 @@ class Headers:
 def grid_headers(rows: Dataset) -> Headers | None:
     """The largest grid among the numeric variables."""
     names, best = rows.numeric_variables, dict[str, tuple[str, str]]()
-    for split in _splits(names) if 6 <= len(names) <= 20_000 else ():
+    for split in _splits(names) if 6 <= len(names) <= MOST_COLUMNS else ():
         firsts, lasts = (Counter(pair[side] for pair in split.values()) for side in (0, 1))
         parts = {name: pair for name, pair in split.items() if firsts[pair[0]] > 1 and lasts[pair[1]] > 1}
         grid = Headers(parts)
@@ -161,11 +162,11 @@ def _splits(names: list[str]) -> Iterator[dict[str, tuple[str, str]]]:
 
 def evident_dots(rows: Dataset) -> Dots | None:
     """The objects that the rows are plainly answers about."""
-    if rows.kind != "table" or rows.content == "vectors" or not rows.numeric_variables:
+    if rows.kind != "table" or rows.content == "vectors" or rows.frame.shape[1] > MOST_COLUMNS:
         return None
     keys = [name for name in key_columns(rows) if not _is_time(rows.attributes[name])]
     are_ratings = _are_ratings(rows, keys)
-    if not are_ratings and not any(map(names_people, keys)):
+    if not are_ratings and not (any(map(names_people, keys)) and set(rows.numeric_variables) - set(keys)):
         return None
     levels = [Levels.of(rows.attributes[name]) for name in keys]
     things = [each for each in levels if 3 <= len(each) <= MOST_OBJECTS and not names_people(each.values.name)]
