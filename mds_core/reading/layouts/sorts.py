@@ -10,16 +10,18 @@ import pyarrow as pa
 
 from mds_core.data.dataset import Dataset
 from mds_core.data.judgements import Judgements
-from mds_core.data.read_options import ReadOptions
+from mds_core.data.read_options import LeftOut, ReadOptions
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import sizes, vocabulary
 from mds_core.reading.layouts import raters
 from mds_core.reading.layouts.matrix import Square, matrix_dataset
 from mds_core.reading.layouts.table import row_labels, typed_frame
+from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import MARK
 from mds_core.reading.structure import keys, labels
 from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.totals import without_total_rows
 from mds_core.support.arrays import Floats, Indices
 from mds_core.support.wording import count
 
@@ -172,12 +174,19 @@ def _wide_sort_direction(block: Block, options: ReadOptions) -> bool | None:
 
 
 def _long_sort(block: Block, long: Long, options: ReadOptions) -> Dataset:
+    block = without_total_rows(block, long.rater, is_list=True)
+    if (is_blank := ~block.body.filled[:, [long.rater, long.card]].all(axis=1)).any():
+        words = f"Rows that lack a respondent or an object were left out ({is_blank.sum():,})."
+        block = block.with_rows(~is_blank).noting(LeftOut(words))
     body, notes = block.body, list(block.notes)
-    rater, card = (keys.coded(labels.label_texts(body, j)) for j in (long.rater, long.card))
+    rater, card, pile = (
+        keys.coded(one_spelling(labels.label_texts(body, j), block.mention(j), notes))
+        for j in (long.rater, long.card, long.pile)
+    )
     others = [j for j in range(body.width) if j not in (long.rater, long.card, long.pile)]
     who = raters.raters_in(block, rater, long.rater, others)
     index = labels.label_index(card.names, block.names[long.card], notes)
-    piles = np.where(body.forms[:, long.pile] > MARK, keys.coded(body.column(long.pile)).codes, -1)
+    piles = np.where(body.forms[:, long.pile] > MARK, pile.codes, -1)
     chosen = replace(options, label_column=block.option_for(long.card), value_column=block.option_for(long.pile))
     return _pooled(index, who, rater.codes, card.codes, piles, notes, replace(chosen, transpose=None))
 

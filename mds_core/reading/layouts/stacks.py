@@ -21,6 +21,7 @@ from mds_core.reading.numerals import flags
 from mds_core.reading.structure import columns, keys, labels
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.decimals import with_true_values
+from mds_core.reading.structure.totals import without_total_rows
 from mds_core.support.arrays import Floats
 from mds_core.support.wording import listing
 
@@ -38,6 +39,8 @@ def stack_in(block: Block, options: ReadOptions) -> Dataset | None:
         if found is None or len(found.square.labels) < 3:
             continue
         whole = _repeats_of(first, block, label, options) if is_parted else block
+        if whole.body.height % period:
+            whole = without_total_rows(whole, label, is_list=True)
         layers = whole.body.height // period
         if whole.body.height % period or layers < (3 if is_parted else 2) or not _cycles(whole, label, period):
             continue
@@ -46,7 +49,8 @@ def stack_in(block: Block, options: ReadOptions) -> Dataset | None:
         stack = [replace(found.square, values=matrix.placed(layer, found.match)) for layer in values]
         if not found.match.by_label and not all(map(matrix.looks_like_matrix, stack[:5])):
             continue
-        notes = [note for note in found.square.notes if not (is_parted and note in block.notes)]
+        notes = [note for note in found.square.notes if note not in block.notes]
+        notes += () if is_parted else whole.notes
         is_diagonal = np.tile(found.match.rows[:, None] == found.match.columns, (layers, 1))
         titles = [found.cells.title(j) for j in range(cells.width)]
         notes += filter(
@@ -68,7 +72,7 @@ def _periods(block: Block, is_parted: bool) -> list[tuple[int | None, int]]:
     """The columns that could hold the labels, each with the number of rows after which they start again."""
     body = block.body
     found: list[tuple[int | None, int]] = []
-    for column in range(min(3, body.width - 2)):
+    for column in sorted({*range(body.width)[:3], *range(body.width)[-3:]}) if body.width > 2 else ():
         names = body.texts(slice(body.width + 2), column).to_pylist()
         period = names.index(names[0], 1) if names[0] in names[1:] else body.height * is_parted
         if 2 <= period <= body.width and period >= body.width - 12:

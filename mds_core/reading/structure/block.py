@@ -139,7 +139,8 @@ def _by_program(grid: Grid, header_row: int | None) -> tuple[Grid, int | None, N
     program = programs.program_of(grid.take(slice(1), slice(1000)).row(0))
     if program is programs.NONE or header_row not in (None, grid.row_number(0)):
         return grid, header_row, []
-    rows = [row for row in range(1, min(grid.height, 3)) if re.match(program.second_headers, grid.cell(row, 0))]
+    ends = [row for row in range(1, min(grid.height, 3)) if re.match(program.last_header, grid.cell(row, 0))]
+    rows = list(range(1, max(ends, default=0) + 1))
     notes: Notes = [Skipped(f"Row {grid.row_number(row)}, a further header of {program.name}'s.") for row in rows]
     return grid.take(np.delete(np.arange(grid.height), rows)) if rows else grid, grid.row_number(0), notes
 

@@ -69,7 +69,8 @@ def crossing_in(block: Block, options: ReadOptions) -> Crossing | None:
         is_listing = (len(values) == 1 and (has_counts or is_keyed)) or (
             is_keyed and any(vocabulary.says(vocabulary.VALUE_HEADER, block.names[j]) for j in values)
         )
-        ends = order[0], max(named or order, key=lambda j: len(keys[j]) * (j != order[0]))
+        first = max(order, key=lambda j: (j not in named, not _is_occasion(block, j), len(keys[j])))
+        ends = first, max(named or order, key=lambda j: len(keys[j]) * (j != first))
         crossed = (
             ends
             if is_told or is_listing or (has_counts and combinations_in(*map(keys.__getitem__, ends)) > most)

@@ -15,8 +15,8 @@ class Program:
     """A pattern for the start of its header, with a tab after each cell."""
     own_columns: str = "(?!)"
     """A pattern for the headers of its bookkeeping, which are no variables."""
-    second_headers: str = "(?!)"
-    """A pattern for the first cell of the rows under the header that are no data."""
+    last_header: str = "(?!)"
+    """A pattern for the first cell of the last row of a header that has several."""
     label: str = ""
     level: str = ""
     """The column for each of whose values the table is repeated."""
@@ -33,18 +33,18 @@ class Program:
 PROGRAMS = (
     Program(
         "Qualtrics",
-        r"Start ?Date\t(.*\t)?(Progress|Response ?Id)\t",
+        r"(?=(.*\t)?Response ?Id\t)(.*\t)?(Progress|Duration.*seconds.?)\t",
         r"(Start|End|Recorded) ?Date|Status|Response ?(Type|Id)|IP ?Address|Progress|Duration.*seconds.*|Finished"
         r"|Recipient.*|External.*Reference|Location ?L\w+|Distribution ?Channel|User ?Language|Q_\w+|SC\d+|.*_DO(_.*)?"
         r"|.*[ _.]((First|Last)[ .]Click|Page[ .]Submit|Click[ .]Count)",
-        second_headers=r"\D",
+        last_header=r"\{.ImportId",
         label="ResponseId",
     ),
     Program(
         "Qualtrics",
         r"V1\tV2\t(.*\t)?LocationLatitude\t",
         r"V([2-9]|10)|Location\w+",
-        second_headers=r"ResponseID|\{.ImportId",
+        last_header=r"ResponseID|\{.ImportId",
         label="V1",
     ),
     Program(

@@ -64,7 +64,7 @@ def _survey_weights(block: Block, variables: list[int]) -> list[int]:
     named = [
         j for j in _near_an_edge(variables, FEW_COLUMNS) if vocabulary.says(vocabulary.WEIGHT_HEADER, block.names[j])
     ]
-    slack = 0.5 if block.body.mostly_text.mean() > 0.75 else 0.02
+    slack = 0.5 if block.body.mostly_text.sum() > 0.75 * block.body.width else 0.02
     return [j for j in named if block.body.height >= 30 and abs(np.nanmean(block.body.numbers[:, j]) - 1) < slack]
 
 
