@@ -103,3 +103,37 @@ def test_the_report_keeps_the_notes_that_qualify_the_map():
     report = mds.export.report(mds.analyze(mds.read(table).excluding(["e"]), standardize="none")).decode()
     assert "of the variance" in report
     assert "A further 1 object was left out" in report
+
+
+def words_of(report):
+    return re.sub("<script.*?</script>", "", report.decode().rpartition("<body>")[2], flags=re.DOTALL)
+
+
+def test_the_report_leads_with_the_title_the_map_and_the_segments_and_folds_the_rest():
+    view = mds.View(title="Birds <b>& bills</b>", clusters=3)
+    in_view, _, folded = words_of(mds.export.report(mds.analyze(PENGUINS), view)).partition("<details>")
+    assert re.findall(r'<h1>.*?</h1>|class="figure"|<h2>.*?</h2>', in_view) == [
+        "<h1>Birds &lt;b&gt;&amp; bills&lt;/b&gt;</h1>",
+        'class="figure"',
+        "<h2>Segments</h2>",
+    ]
+    assert "Stress-1" in folded
+    assert "Stress-1" not in in_view
+
+
+def test_the_report_uses_words_and_no_exponents():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(9, 3)), [f"n_{n}" for n in range(9)])
+    for result in (mds.analyze(table), mds.analyze(table * 1e-7, standardize="none", metric="manhattan")):
+        words = words_of(mds.export.report(result, mds.View(selection=["n_1", "n_2"])))
+        assert not re.search(r"zscore|manhattan|>second<|\de[-+]\d|>nan<|N 1", words)
+
+
+def test_columns_that_are_asked_for_are_in_the_report_s_hover_and_in_a_table():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(6, 20))).add_prefix("item ")
+    result = mds.analyze(
+        frame.assign(owner=[f"Owner {name}" for name in "UVWXYZ"]).set_axis(list("abcdef")).rename_axis("id")
+    )
+    report = mds.export.report(result, also=["owner"])
+    assert b"owner: Owner Z" in report
+    assert "<td>Owner Z</td>" in words_of(report)
+    assert b"Owner Z" not in mds.export.report(result)

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from pandas.testing import assert_frame_equal
 from shapes import matrix_of
 
 import mds_core as mds
+from mds_core.recipe import File, Inputs, Recipe
 from mds_core.sharing import links
 from mds_core.sharing.contents import contents
 from mds_core.sharing.files import pack, unpack
@@ -102,6 +104,117 @@ def test_version_1_files_and_links_still_open():
     assert project.analysis.dataset.attributes.astype(str).fillna("").to_dict("list") == expected["file"]["columns"]
     assert project.comparison.m2 == expected["file"]["m2"]
     assert project.placed.to_dict("split") == expected["file"]["placed"]
+
+
+@pytest.mark.parametrize(("kind", "expected"), json.loads((FIXTURES / "version1_kinds.json").read_text()).items())
+def test_every_kind_of_version_1_project_opens_and_can_be_saved_again(kind, expected):
+    """These too were written by the first release, which could not itself open the first."""
+    first = unpack(links.Link("map", expected["content"]).content)
+    for result in (first.analysis, unpack(pack(first)).analysis):
+        assert result.labels.astype(str)[-1] == expected["last_label"]
+        assert result.points[-1].tolist() == expected["last_point"]
+        assert result.distances.iloc[0, 1] == pytest.approx(expected["distance"])
+        assert list(result.dataset.attributes) == expected["columns"]
+        assert ("each the mean of 5 values" in mds.export.methods(result)) == (kind == "pooled pairs")
+
+
+def test_a_version_1_project_is_as_editable_as_a_new_one():
+    project = unpack((FIXTURES / "version1.mds").read_bytes())
+    inputs = project.recipe.inputs
+    assert (len(inputs.shape.excluded), dict(inputs.shape.roles)) == (1, {"opened": "annotation", "note": "ignored"})
+    assert [(file.name, list(project.parts[file])) for file in inputs.annotations] == [("Saved annotations", ["tier"])]
+    as_read = project.parts[inputs.data]
+    assert (len(as_read.labels), as_read.excluded, as_read.joined, as_read.role("note")) == (9, (), None, "variable")
+
+
+def test_a_recipe_comes_back_with_its_resting_choices_its_pin_and_no_file_s_name(accounts):
+    as_read, (notes,) = accounts.as_read, accounts.annotations
+    files = data, joined, resting, new = [
+        File.of(f"secret {n}.csv", bytes([n])).read_with(sheet="Q1") for n in range(4)
+    ]
+    strangers, rows = pd.DataFrame({"tier": [1, 2], "is_new": [True, False]}, ["p", "q"]), accounts.frame[:2]
+    shape = accounts.shape.changed(excluded=[*accounts.excluded, "gone"])
+    inputs = Inputs(
+        data, (joined, resting, joined), shape, mds.Settings(method="ratio", correction="lingoes", starts=1)
+    )
+    result, pinned = mds.analyze(accounts.with_annotations(notes), method="ratio", starts=1), mds.analyze(as_read)
+    recipe = Recipe(inputs, mds.View(color="gone"), Inputs(data), True, new)
+    parts = dict(zip(files, (as_read, notes, strangers, rows), strict=True))
+    content = pack(mds.Project(result, mds.View(), mds.compare(result, pinned), None, pinned, rows, recipe, parts))
+    assert "secret" not in unpacked_text(content)
+
+    back = unpack(content)
+    saved = back.recipe
+    assert (saved.inputs.shape, saved.inputs.settings, saved.pairs_by_row) == (shape, inputs.settings, True)
+    assert (saved.view, back.view) == (recipe.view, mds.View())
+    assert saved.pinned == Inputs(saved.inputs.data)
+    assert {(file.digest, file.options.sheet) for file in saved.files} == {(File.of("", content).digest, "Q1")}
+    assert set(back.parts) == set(saved.files)
+    assert_frame_equal(back.parts[saved.inputs.annotations[1]], strangers)
+    assert list(back.analysis.dataset.attributes) == list(result.dataset.attributes)
+    assert_array_equal(back.pinned.points, pinned.points)
+    assert_frame_equal(back.new_rows, rows, check_dtype=False)
+
+
+def test_a_project_whose_analysis_was_replaced_saves_that_analysis(accounts):
+    opened = unpack(pack(mds.Project(mds.analyze(accounts))))
+    assert "private" not in unpacked_text(pack(replace(opened, analysis=mds.analyze(mds.samples.load("firms")))))
+    for other in (mds.analyze(mds.samples.load("airports")), mds.analyze(opened.analysis.dataset, metric="manhattan")):
+        back = unpack(pack(replace(opened, analysis=other)))
+        assert_array_equal(back.analysis.distances, other.distances)
+        assert (back.recipe.inputs.shape, back.recipe.inputs.settings) == (other.dataset.shape, other.settings)
+
+
+def test_respondents_weights_and_long_lists_come_back():
+    lines = [
+        f"{rater},{a},{b},{(rater * ord(a) + ord(b)) % 7 + 1}" for rater in range(5) for a, b in ("AB", "AC", "BC")
+    ]
+    pooled = mds.read("\n".join(["respondent,brand 1,brand 2,dissimilarity", *lines]).encode())
+    back = unpack(pack(mds.Project(mds.analyze(pooled)))).analysis.dataset
+    assert_array_equal(back.judgements.pooled([1, 0, 2, 0, 1]), pooled.judgements.pooled([1, 0, 2, 0, 1]))
+    assert (back.facts, list(back.raters)) == (pooled.facts, list(pooled.raters))
+
+    table = mds.read(pd.DataFrame(np.random.default_rng(0).normal(size=(4000, 3)), columns=list("abc")))
+    result = mds.analyze(table.with_weights({"a": 3}).excluding(table.labels[:1500]).where("b", low=-1))
+    project = mds.Project(result, mds.View(selection=result.labels.astype(str)))
+    assert len(json.dumps(manifest_of(pack(project)))) < 3000
+    back = unpack(pack(project))
+    assert (back.view, back.analysis.dataset.shape) == (project.view, result.dataset.shape)
+    assert back.analysis.stress1 == result.stress1
+
+
+def test_the_rows_that_were_mapped_stay_so_if_the_rule_for_leaving_rows_out_changes(accounts):
+    result = mds.analyze(accounts)
+    content = pack(mds.Project(result))
+    manifest = manifest_of(content)
+    del manifest["project"]["recipe"]["inputs"]["shape"]["excluded"]
+    assert_frame_equal(unpack(rewritten(content, project=json.dumps(manifest))).analysis.distances, result.distances)
+    manifest = manifest_of(content)
+    manifest["project"]["map"]["settings"]["gaps"] = "drop"
+    fewer = unpack(rewritten(content, project=json.dumps(manifest))).analysis
+    assert_frame_equal(fewer.coordinates, result.coordinates.drop(index="é0"))
+
+
+@pytest.mark.parametrize("method", ["classical", "ratio"])
+def test_a_saved_map_opens_and_exports_on_a_smaller_host(monkeypatch, method):
+    result = mds.analyze(np.random.default_rng(0).normal(size=(120, 4)), metric="manhattan", method=method, starts=1)
+    content = pack(mds.Project(result))
+    monkeypatch.setenv("MDS_EXACT_LIMIT", "100")
+    back = unpack(content)
+    assert_array_equal(back.analysis.points, result.points)
+    assert b"120 objects" in mds.export.report(back)
+    assert mds.export.workbook(back).startswith(b"PK")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_manifest_with_no_metric_or_false_landmarks_is_refused(accounts, version):
+    content = pack(mds.Project(mds.analyze(accounts))) if version == 2 else (FIXTURES / "version1.mds").read_bytes()
+    for name, value in (("metric", None), ("landmarks", False)):
+        manifest = manifest_of(content)
+        saved = manifest["project"]["map"] if version == 2 else {**manifest, "solution": manifest["map"]}
+        saved["settings" if name == "metric" else "solution"][name] = value
+        with pytest.raises(mds.InputError, match="damaged"):
+            unpack(rewritten(content, project=json.dumps(manifest)))
 
 
 def test_trimming_leaves_all_that_is_private_behind(accounts):

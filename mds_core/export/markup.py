@@ -1,6 +1,6 @@
 """The elements of the report. Every piece of users' text passes through `escape`, here or in a figure."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from html import escape
 from typing import Any
 
@@ -32,13 +32,14 @@ def folded(heading: str, parts: Iterable[str]) -> str:
     return f"<details><summary>{text('h2', heading)}</summary>{''.join(parts)}</details>"
 
 
-def results_table(frame: pd.DataFrame) -> str:
-    """With headings in words, numbers to four digits, and no column that is empty."""
-    columns = {
-        _HEADINGS.get(name, _capitalized(name.replace("_", " "))): cells
-        for name, column in frame.rename(columns=str).items()
-        if isinstance(name, str) and any(cells := _rounded(column))
-    }
+def results_table(frame: pd.DataFrame, users: Collection[str] = ()) -> str:
+    """With headings in words, numbers to four digits, and no column that is empty. `users` are their own names."""
+    columns = {}
+    for name, column in zip(map(str, frame.columns), (column for _, column in frame.items()), strict=True):
+        is_share = name == "share" and name not in users
+        cells = [f"{cell}%" if cell else "" for cell in _rounded(100 * column, 2)] if is_share else _rounded(column, 4)
+        if any(cells):
+            columns[name if name in users else _HEADINGS.get(name, _capitalized(name.replace("_", " ")))] = cells
     return table(pd.DataFrame(columns, index=frame.index))
 
 
@@ -58,15 +59,11 @@ def figure(spec: Spec, on_phone: Spec | None = None) -> str:
     return f'<div class="figure">{"".join(scripts)}</div>'
 
 
-def _rounded(column: "pd.Series[Any]") -> list[str]:
+def _rounded(column: "pd.Series[Any]", significant: int) -> list[str]:
     cells = column.tolist()
     largest = max((abs(cell) for cell in cells if isinstance(cell, float) and np.isfinite(cell)), default=0)
-    return [
-        _digits(0.0 if abs(cell) < largest * _ROUNDING_ERROR else cell, 4)
-        if isinstance(cell, float)
-        else _written(cell)
-        for cell in cells
-    ]
+    cells = [0.0 if isinstance(cell, float) and abs(cell) < largest * _ROUNDING_ERROR else cell for cell in cells]
+    return [_digits(cell, significant) if isinstance(cell, float) else _written(cell) for cell in cells]
 
 
 def _written(cell: Any) -> str:

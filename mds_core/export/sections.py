@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 import pandas as pd
 
@@ -14,9 +15,9 @@ from mds_core.figures.marks import HOVERED_COLUMNS
 from mds_core.figures.scatter import scene_spec
 from mds_core.figures.scene import Groups, Scene
 from mds_core.figures.scenery import find_shares, scene_of
-from mds_core.figures.style import Canvas
+from mds_core.figures.style import Cached, Canvas, compute
 from mds_core.insight.contrast import contrast, contributions
-from mds_core.insight.findings import finding_tables, group_test
+from mds_core.insight.findings import finding_tables, for_groups, group_test, tests_its_colour
 from mds_core.insight.fit import FORMULA, misfit
 from mds_core.insight.groups import GroupTest
 from mds_core.insight.neighbours import neighbourhoods, neighbours_of
@@ -31,20 +32,23 @@ MOST_LISTED_OBJECTS = 5000
 def sections(trimmed: Project, also: tuple[str, ...]) -> Iterator[str]:
     result, view = trimmed.analysis, trimmed.view
     find_shares(result)
+    cached = cache(compute)
     usual = dict.fromkeys([*view.arrows, *result.dataset.attributes.columns[:HOVERED_COLUMNS]])
     hovered = [*also, *usual][: max(len(also), HOVERED_COLUMNS)] if also else None
     scene = scene_of(trimmed, hovered=hovered)
     yield map_figure(scene)
     if view.clusters and scene.groups:
         yield text("h2", "Segments") + _segments(scene.groups)
-    yield from _findings(trimmed)
+    yield from _findings(trimmed, cached)
     if also:
         yield folded("The objects", _objects(result, also))
     if len(result.axes) >= 3:
         other = scene_of(replace(trimmed, view=view.changed(three_d=not view.three_d)), hovered=hovered)
         yield folded("The map in 2D" if view.three_d else "The map in 3D", [map_figure(other)])
     yield from (f'<p class="note">{text("span", f"Note: {note}")}</p>' for note in result.notes)
-    yield folded("How the map was made", [text("p", methods(result, view)), results_table(_settings(result))])
+    yield folded(
+        "How the map was made", [text("p", methods(result, view, cached=cached)), results_table(_settings(result))]
+    )
     judged = verdict(result)
     yield folded(f"Fit: {judged.headline.lower()}", [text("p", judged.text), *_fit(result)])
     matrix = "The distances" if result.space.has_missing_pairs or view.heatmap == "D" else "The B matrix"
@@ -64,9 +68,9 @@ def _segments(groups: Groups) -> str:
     return table(pd.DataFrame({"Objects": groups.counts, "Share": shares}, index=groups.names))
 
 
-def _findings(project: Project) -> Iterator[str]:
+def _findings(project: Project, cached: Cached) -> Iterator[str]:
     result, view = project.analysis, project.view
-    test = group_test(result, view)
+    test = cached(group_test, result, for_groups(view)) if tests_its_colour(result, view) else None
     if isinstance(test, GroupTest):
         yield text("h2", test.title) + text("p", " ".join([test.sentence, *test.notes]))
     elif test is not None:
@@ -76,7 +80,8 @@ def _findings(project: Project) -> Iterator[str]:
         yield results_table(neighbours_of(result, view.selection[0], view.neighbours).true)
     elif len(view.selection) == 2 and result.space.table:
         yield text("h2", f"What parts {view.selection[0]} from {view.selection[1]}")
-        yield results_table(contributions(result, *view.selection).head(10))
+        parting = contributions(result, *view.selection).head(10)
+        yield results_table(parting.set_axis(["share", *view.selection], axis=1), users=view.selection)
     elif 2 < len(view.selection) < len(result.labels):
         yield text("h2", f"What sets the {len(view.selection):,} selected objects apart")
         yield results_table(contrast(result, view.selection).head(10))

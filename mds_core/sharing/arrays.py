@@ -173,9 +173,9 @@ def symmetric_frame(lower_rows: Iterable[NDArray[Any]], labels: "pd.Index[Any]")
 
 def _kind(column: "pd.Series[Any] | pd.Index[Any]") -> str:
     kind = _COLUMN_KINDS.get(column.dtype.kind, _TEXT)
-    if kind in (_INTEGER, _BOOLEAN) and (column.hasnans or (len(column) and column.max() >= 2**63)):
+    if kind in (_INTEGER, _BOOLEAN) and column.hasnans:
         return _FLOAT
-    return kind
+    return _TEXT if column.dtype.kind == "u" and (column >= 2**63).any() else kind
 
 
 def _as_text(column: "pd.Series[Any]", kind: str) -> "pd.Series[str]":

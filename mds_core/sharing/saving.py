@@ -53,18 +53,24 @@ class _Parts:
     def inputs(self, role: str, inputs: Inputs | None, result: Analysis | None) -> Inputs | None:
         """Those of the recipe, resting choices too, where they lead to the result; else those that the result shows."""
         held = self._project.parts
-        data: Any = result.dataset.as_read if result else inputs and held.get(inputs.data)
-        if not isinstance(data, Dataset):
+        part = held.get(inputs.data) if inputs else None
+        data = part.as_read if isinstance(part, Dataset) else None
+        if result is not None:
+            own = result.dataset.as_read
+            if data is not None and data is not own and not data.frame.equals(own.frame):
+                inputs = None  # The recipe was made for other data.
+            data = own
+        if data is None:
             return None
         files = [file for file in inputs.annotations if isinstance(held.get(file), pd.DataFrame)] if inputs else []
         annotations: list[tuple[File | None, Any]] = [(file, held[file]) for file in files]
         file = self._add(role, inputs.data if inputs else None, data)
-        inputs = inputs or Inputs(file)
+        inputs = inputs or Inputs(file, settings=result.settings if result else Settings())
         if result is not None:
             if not _shape_it(inputs.shape, tuple(frame for _, frame in annotations), result.dataset):
                 annotations = [(None, frame) for frame in result.dataset.annotations]
                 inputs = replace(inputs, shape=result.dataset.shape)
-            if self._project.recipe is None or not _lead_to(inputs.settings, result):
+            if not _lead_to(inputs.settings, result):
                 inputs = replace(inputs, settings=result.settings)
         return replace(inputs, data=file, annotations=tuple(self._add("annotations", *each) for each in annotations))
 
