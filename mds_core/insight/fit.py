@@ -42,14 +42,6 @@ class Shepard:
     def __repr__(self) -> str:
         return f"<Shepard: {count(len(self.distances), 'pair')}>"
 
-    @property
-    def given(self) -> Floats:
-        return self.dissimilarities
-
-    @property
-    def drawn(self) -> Floats:
-        return self.distances
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Residuals:

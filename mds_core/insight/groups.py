@@ -107,7 +107,8 @@ class GroupTest:
         figures = f"(PERMANOVA, {', '.join([f'F = {self.f:.2f}', f'p = {self.p:.3g}', *self.design])})"
         trend = "the given numbers" if self.name is None else f"'{self.name}'"
         subject = f"a trend with {trend}" if self.is_trend else f"a difference between the {self.groups:,} groups"
-        share = f"{'it accounts' if self.is_trend else 'they account'} for {max(self.r2, 0):.0%} of the variation {figures}."
+        accounts = "it accounts" if self.is_trend else "they account"
+        share = f"{accounts} for {max(self.r2, 0):.0%} of the variation {figures}."
         if self.is_too_small:
             least = max(self.least_p, 1 / (1 + self.permutations))
             cause = "The study is too small" if least == self.least_p else "There are too few permutations"

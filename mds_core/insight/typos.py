@@ -72,8 +72,9 @@ def _rows(dissimilarities: Floats, rows: Indices, removed: tuple[Suspect, ...]) 
 
 
 def _by_triangles(dissimilarities: Floats, pairs: Indices, violations: Floats) -> list[Suspect]:
-    """Pairs are removed, the largest sum of violations first, until the rest break no triangle by much."""
+    """Pairs are removed, the largest sum of violations first, as long as the rest then break no triangle by much."""
     removed: tuple[Suspect, ...] = ()
+    found: list[Suspect] = []
     least = LEAST_VIOLATION * np.nanmedian(dissimilarities[:: len(dissimilarities) // WITNESSES + 1])
     while len(removed) < min(MOST_SUSPECTS, len(dissimilarities) // 5) and violations.any():
         first, second = pairs[violations.argmax()].tolist()
@@ -91,9 +92,9 @@ def _by_triangles(dissimilarities: Floats, pairs: Indices, violations: Floats) -
         # Among few objects, a pair can stand out of much disorder by chance.
         is_orderly = left.sum() <= violations.max() * (len(dissimilarities) / 10) ** 3
         if is_orderly and left.max() <= MOST_LEFT * violations.max():
-            return list(removed)
+            found = list(removed)
         violations = left
-    return []
+    return found
 
 
 def _by_geometry(dissimilarities: Floats, pairs: Indices, dimensions: int) -> list[Suspect]:
