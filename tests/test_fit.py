@@ -215,8 +215,8 @@ def test_each_mistyped_air_distance_is_named_and_no_other(factor, fault):
 
 def test_two_typos_are_found_among_gaps():
     flat = pdist(cloud(15, 2))
-    flat[[0, -1]] *= 10
-    flat[5::9] = np.nan
+    flat[[0, -1]] = 40, 9
+    flat[4::9] = np.nan
     assert sorted(accused(squareform(flat), starts=1)) == [[0, 1, "too long"], [13, 14, "too long"]]
 
 
