@@ -1,11 +1,12 @@
 """Threads for work that releases the GIL, and the callback through which long work reports and is cancelled."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+from mds_core.support import machine
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -13,7 +14,7 @@ Result = TypeVar("Result")
 Progress = Callable[[float, str], None]
 """Called with the share done (0 to 1) and what is being done, from any thread. Raising from it cancels the work."""
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = machine.cores()
 # Work that is already spread over the cores does not spread again.
 _WORKER = "mds-core"
 

@@ -49,6 +49,9 @@ def of_solving(space: Space, settings: Settings) -> Cost:
     if space.points is not None and not needs_matrix(space, settings):
         return Cost(coordinates + space.points.nbytes * (space.points.shape[1] > 40))
     is_exact = size <= exact_limit(space, settings)
+    if not is_exact and method_of(settings).is_spectral and space.table and space.table.metric.name == "euclidean":
+        # With few gaps, it takes no landmarks but a sorted copy of the table.
+        coordinates += space.table.values.nbytes + 32 * size * (settings.dimensions + 6)
     matrices = method_of(settings).matrices + (space.held is None)
     is_long = not is_exact or (method_of(settings).takes_starts and size > 300)
     return Cost(coordinates + 8 * matrices * (size if is_exact else LANDMARKS) ** 2, is_long)
