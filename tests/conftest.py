@@ -75,6 +75,11 @@ def nginx():
 
 
 @pytest.fixture(scope="session")
+def libreoffice():
+    return require(shutil.which("soffice"), "LibreOffice")
+
+
+@pytest.fixture(scope="session")
 def postgres():
     """The URL of a PostgreSQL server of the tests' own."""
     found = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), *filter(None, [shutil.which("initdb")])]

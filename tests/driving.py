@@ -76,8 +76,9 @@ class Visitor:
         self.quiet_seconds = 0  # Spent in seeing that nothing more happens.
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(error))
-        self.page.goto(url)
-        self.arrive()
+        if url:
+            self.page.goto(url)
+            self.arrive()
 
     def reload(self):
         self.page.reload()

@@ -7,6 +7,8 @@ from typing import Any
 import streamlit as st
 from streamlit.errors import StreamlitSecretNotFoundError
 
+from pages.shell.widgets.components import component
+
 
 def admits() -> bool:
     """If not, the reason or the way in has been drawn."""
@@ -19,6 +21,8 @@ def admits() -> bool:
         secrets = {}
     if st.user.get("is_logged_in") or not (os.environ.get("MDS_LOGIN") or _asks_for_login(secrets)):
         return True
+    # The round trip to the provider drops a link's fragment.
+    component("keeper")(data={"holdsLink": True})
     st.button("Log in to MDS Explorer", on_click=st.login, type="primary")
     return False
 

@@ -1,11 +1,13 @@
-// The browser's side of session/keeping.py and session/greeting.py. Each use of the component has one of four tasks.
+// The browser's side of session/keeping.py and session/greeting.py. Each use of the component has one task.
 
 const work = (window.mdsWork ??= new Work());
 const done = new Set();
 const once = (task) => !done.has(task) && done.add(task);
 
 export default function ({ data, setStateValue }) {
+  if (data.holdsLink) holdLink();
   if (data.ask && once(data.ask)) {
+    releaseLink();
     setStateValue("answer", { visit: data.ask, work: work.text, link: unopenedLink(Boolean(work.text)) });
   }
   if (data.work) {
