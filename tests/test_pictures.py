@@ -114,3 +114,11 @@ def test_the_workbook_has_sheets_for_vectors_and_tests():
     sheets = pd.read_excel(io.BytesIO(mds.export.workbook(PENGUINS, view)), None, index_col=0, engine="openpyxl")
     assert sheets["Tests"].loc["PERMANOVA", "f"] == pytest.approx(mds.permanova(PENGUINS, "species").f)
     assert_allclose(sheets["Vectors"]["r2"], mds.fit_vectors(PENGUINS, view.arrows, view)["r2"])
+
+
+def test_a_crowds_chart_lists_only_its_labelled_points_and_an_empty_map_has_no_chart():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(1001, 2))).rename(index="o{}".format).assign(kind="one")
+    result = mds.analyze(frame)
+    assert 5 < len(chart_of(mds.export.workbook(result)).findall(".//{*}dLbl")) <= 20
+    content = mds.export.workbook(result, mds.View(color="kind", hidden=["one"]))
+    assert "Map" not in openpyxl.load_workbook(io.BytesIO(content), read_only=True).sheetnames

@@ -75,7 +75,9 @@ def test_the_style_travels_through_a_project_a_report_and_the_script(tmp_path):
     report = mds.export.report(PENGUINS, STYLE).decode()
     assert "#AA0000" in report
     assert "Three &lt;b&gt;species" in report
-    assert eval(f"mds.{STYLE!r}") == STYLE
+    names = {}
+    exec(mds.export.script(mds.load(tmp_path / "map.mds"), STYLE, project_file=str(tmp_path / "map.mds")), names)
+    assert names["view"] == STYLE
 
 
 @pytest.mark.parametrize(
@@ -228,3 +230,11 @@ def test_a_change_of_style_never_refits(app, monkeypatch):
     change(app, title="Airports", axis_names=["East"], text_size="large", label_offsets={"Miami": (3, 3)}, grid=False)
     assert session_of(ran(app)).view.title == "Airports"
     assert not fits
+
+
+def test_a_link_carries_the_style_but_no_withheld_name():
+    data = PENGUINS.dataset.excluding(["Gentoo 34"])
+    view = STYLE.changed(colors={"Gentoo": "#AA0000", "Biscoe": "#00AA00"})
+    for view_only in (False, True):
+        sent = mds.trim(mds.Project(mds.analyze(data), view), view_only=view_only).view
+        assert (sent.title, sent.colors, sent.label_offsets) == (STYLE.title, STYLE.colors, ())

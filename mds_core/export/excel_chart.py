@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from mds_core.figures.dots import legend_names
+from mds_core.figures.dots import CROWD, legend_names
 from mds_core.figures.frame import axis_caption
 from mds_core.figures.layers import layers_of
 from mds_core.figures.marks import BLANK, SYMBOLS, rounded, symbol_of_group
@@ -73,6 +73,8 @@ class MapChart:
             )
             for name, rows, marker in parts
         ]
+        if len(scene.labels) > CROWD:
+            dots = [*(replace(each, labels=[]) for each in dots), *_labels_alone(scene, labels)]
         series = [*dots, *_outlines(scene), *_tagged(scene, tags), *_arrows(scene, stage, tags)]
         return cls(scene, series[:MOST_SERIES], stage, (6.5 * size, top))
 
@@ -149,7 +151,7 @@ def _parts(scene: Scene) -> Iterator[tuple[str, list[int], Spec]]:
     groups = scene.groups or (_binned(scene.amounts) if scene.amounts else Groups("", everyone, [""], 1, [1], [PLAIN]))
     names, symbols = legend_names(groups) if scene.groups else groups.names, scene.symbols
     shapes = symbols.codes if symbols else everyone
-    size = 8 if len(everyone) <= 60 else 6 if len(everyone) <= 500 else 3
+    size = 8 if len(everyone) <= 60 else 6 if len(everyone) <= CROWD else 3
     for code, shape in np.unique(np.column_stack([groups.codes, shapes])[scene.is_shown], axis=0).tolist():
         name, color = names[code], groups.colors[code]
         rows = np.flatnonzero((groups.codes == code) & (shapes == shape)).tolist()
@@ -168,6 +170,15 @@ def _binned(amounts: Amounts) -> Groups:
     ranges = [f"{rounded(edges[at])} to {rounded(edges[at + 1])}" for at in range(len(colors))]
     names = [f"{amounts.title}: {text}" for text in (*ranges, BLANK)]
     return Groups(amounts.title, codes, names, len(colors), np.bincount(codes).tolist(), [*colors, GREY])
+
+
+def _labels_alone(scene: Scene, labels: dict[int, Label]) -> Iterator[Series]:
+    """A labelled series must list each of its points that has no label, which is slow to open for a crowd."""
+    if rows := [row for row, label in labels.items() if label.tag is None]:
+        written = [_label(labels[row], scene.view.text_pixels) for row in rows]
+        yield Series(
+            "Labels", scene.points[rows], [scene.labels[row] for row in rows], {"marker": {"type": "none"}}, written
+        )
 
 
 def _outlines(scene: Scene) -> Iterator[Series]:

@@ -55,7 +55,7 @@ def workbook(result: Analysis | Project, view: View | None = None, progress: Pro
             sheet.set_column(1, max(frame.shape[1], 1), 14)
             _write(sheet, frame, bold, progress)
             # The coordinates stay first, since a program that reads a workbook takes its first sheet.
-            if name == "Coordinates":
+            if name == "Coordinates" and chart.series:
                 chart.draw(book, front := book.add_worksheet("Map"), CHART_DATA)
                 front.activate()
     return content.getvalue()

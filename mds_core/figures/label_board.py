@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from math import isnan
 
 import numpy as np
 
@@ -36,31 +37,30 @@ class Candidates:
     costs: Floats
     has_line: np.ndarray
 
-    @property
-    def sides(self) -> Floats:
-        """A leader ends at the near end of a label that lies wholly to one side, so that labels can be stacked."""
-        across = self.spots[:, 0] - self.dot[0]
-        return np.asarray(-np.sign(across) * (np.abs(across) > self.half[0]) * self.has_line)
-
-    def shapes(self) -> Floats:
+    def shapes(self, most: int | None = None) -> Floats:
         """A column for each place: the label's middle and half its size, then its leader's start and end, or NaN."""
-        (x, y), line = self.spots.T, np.where(self.has_line, 1, np.nan)
-        width, height = self.half[:, None] * np.ones(len(x))
-        return np.array([x, y, width, height, *self.dot[:, None] * line, (x + self.sides * width) * line, y * line])
+        (x, y), has_line = self.spots[:most].T, self.has_line[:most]
+        shapes = np.empty((8, len(x)))
+        shapes[0], shapes[1], shapes[2:4], shapes[4:6] = x, y, self.half[:, None], self.dot[:, None]
+        # A leader ends at the near end of a label that lies wholly to one side, so that labels can be stacked.
+        across = x - self.dot[0]
+        shapes[6], shapes[7] = x - np.sign(across) * (np.abs(across) > self.half[0]) * self.half[0], y
+        shapes[4:, ~has_line] = np.nan
+        return shapes
 
 
 class Board:
     def __init__(self) -> None:
-        self._held: list[tuple[Candidates, int]] = []
+        self._held: list[Candidates] = []
         self._shapes = np.empty((8, 0))
         self._evictions = Counter[int]()
 
     @property
     def placed(self) -> list[Placed]:
         found = []
-        for label, at in self._held:
-            right, down = (label.spots[at] - label.dot).round(1).tolist()
-            found.append(Placed(label.point, right, down, bool(label.has_line[at]), int(label.sides[at])))
+        for label, (x, y, *_, end, _) in zip(self._held, self._shapes.T.tolist(), strict=True):
+            right, down = round(x - float(label.dot[0]), 1), round(y - float(label.dot[1]), 1)
+            found.append(Placed(label.point, right, down, not isnan(end), (end > x) - (end < x)))
         return found
 
     def fix(self, label: Candidates) -> None:
@@ -70,16 +70,15 @@ class Board:
 
     def place(self, label: Candidates, may_evict: bool) -> list[Candidates]:
         """At its cheapest free place, or else where the fewest must make way. Those who did are returned."""
-        shapes = label.shapes()
-        clashes, crossings = self._conflicts(shapes[:, :FIRST_CHOICES])
+        clashes, crossings = self._conflicts(shapes := label.shapes(FIRST_CHOICES))
         if len(clean := np.flatnonzero(~(clashes | crossings).any(axis=1))):
             self._add(label, clean[0], shapes)
             return []
-        clashes, crossings = self._conflicts(shapes)
+        clashes, crossings = self._conflicts(shapes := label.shapes())
         costs = label.costs + CROSSING * crossings.sum(axis=1)
         if clashes.any(axis=1).all() and may_evict:
             # One that has made way before is spared, or two would take turns for ever.
-            times = np.array([self._evictions[each.point] for each, _ in self._held])
+            times = np.array([self._evictions[each.point] for each in self._held])
             costs += np.where(clashes, np.where(times < 0, np.inf, EVICTION * (1 + times)), 0).sum(axis=1)
         else:
             costs[clashes.any(axis=1)] = np.inf
@@ -93,15 +92,17 @@ class Board:
         """For each place and each label held: whether they clash, and whether their leaders cross."""
         new, old = shapes[:, :, None].astype(np.float32), self._shapes[:, None].astype(np.float32)
         overlaps = (np.abs(new[0] - old[0]) < new[2] + old[2]) & (np.abs(new[1] - old[1]) < new[3] + old[3])
+        if np.isnan(old[4]).all() and np.isnan(new[4]).all():
+            return overlaps, np.zeros_like(overlaps)
         clashes = overlaps | _strikes(new[4:], old[:4]) | _strikes(old[4:], new[:4])
         return clashes, _parts(new[4:], old[4:]) & _parts(old[4:], new[4:])
 
     def _add(self, label: Candidates, at: int, shapes: Floats) -> None:
-        self._held.append((label, at))
+        self._held.append(label)
         self._shapes = np.column_stack([self._shapes, shapes[:, at]])
 
     def _remove(self, places: Indices) -> list[Candidates]:
-        removed = [self._held.pop(at)[0] for at in places[::-1]]
+        removed = [self._held.pop(at) for at in places[::-1]]
         self._shapes = np.delete(self._shapes, places, axis=1)
         self._evictions.update(label.point for label in removed)
         return removed

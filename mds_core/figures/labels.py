@@ -17,7 +17,6 @@ GAPS = np.array([5, 15, 26, 40, 58, 80, 108, 142, 185, 240, 310])
 _ANGLES = np.radians([90, 0, 180, 270, 45, 135, 315, 225, *(a for a in np.arange(0, 360, 11.25) if a % 45)])
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), -np.sin(_ANGLES)])
 _RINGS = np.repeat(np.arange(len(GAPS)), len(_ANGLES))
-_STRAIGHT_FIRST = np.tile(np.minimum(np.arange(len(_ANGLES)), 8) * 0.02, len(GAPS))
 _LEADER_STEPS = np.arange(9, 90, 7)
 # What a place costs, where each further ring costs 1: for each dot it covers, for lying on a line, and for lying
 # as close to another dot as to its own, or having a leader that passes over one.
@@ -25,7 +24,7 @@ ON_DOT, ON_OBSTACLE, AMBIGUOUS = 6.0, 0.9, 1.6
 # In a crowd, a label walls its neighbours in. It pays this for each one near, and each radian that it takes from them.
 SHADOW = 0.6
 MOST_EVICTIONS = 120
-NEAR = np.array([45, 35])
+NEAR = (45, 35)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,24 +57,24 @@ def place_labels(
     in_view = np.asarray(((sheet.pixels >= 0) & (sheet.pixels <= sheet.area)).all(axis=1))
     fixed = {point: offset for point, offset in dragged.items() if in_view[point]}
     first, last = ([at for at in points if in_view[at] and at not in fixed][:ALL_LABELLED] for points in (first, last))
-    usual = np.setdiff1d(usual[in_view[usual]], [*first, *fixed])
+    usual = usual[in_view[usual] & ~np.isin(usual, [*first, *fixed])]
     if len(usual) + len(fixed) > ALL_LABELLED:
         order, optional = [*first, *last], usual[_spread(sheet.pixels[usual], THINNED)].tolist()
     else:
         order, optional = [*first, *usual[_crowded_first(sheet.pixels[usual])].tolist(), *last], []
     if not (order or optional or fixed):
         return []
-    dots, obstacles = _Counter(sheet.pixels[in_view], sheet.area), _Counter(sheet.obstacles, sheet.area)
+    around = _Counter(sheet.pixels[in_view], sheet.area), _Counter(sheet.obstacles, sheet.area)
     board = Board()
     for point, offset in fixed.items():
         board.fix(_dragged(sheet, point, offset))
-    waiting, evictions = deque(_choices(sheet, point, dots, obstacles, point in last) for point in order), 0
+    waiting, evictions = deque(_candidates(sheet, order, *around, leaning_out=last)), 0
     while waiting:
         evicted = board.place(waiting.popleft(), may_evict=evictions < MOST_EVICTIONS)
         waiting += evicted
         evictions += len(evicted)
-    for point in optional:
-        board.place(_choices(sheet, point, dots, obstacles, is_optional=True), may_evict=False)
+    for label in _candidates(sheet, optional, *around, are_optional=True):
+        board.place(label, may_evict=False)
     return board.placed
 
 
@@ -85,51 +84,82 @@ class _Counter:
     CELL = 2
 
     def __init__(self, pixels: Floats, area: tuple[float, float]) -> None:
-        self.last = (np.array(area) // self.CELL).astype(np.intp) + 1
-        cells = (pixels[((pixels >= 0) & (pixels <= area)).all(axis=1)] // self.CELL).astype(np.intp) + 1
-        self.sums = np.zeros(self.last + 1, dtype=np.int32)
-        np.add.at(self.sums, (cells[:, 0], cells[:, 1]), 1)
-        self.sums = self.sums.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+        cells = (pixels[((pixels >= 0) & (pixels <= area)).all(axis=1)] // self.CELL).astype(np.intp).T
+        # Only the columns and rows that hold a pixel are kept, so that the table of a few is small.
+        is_held = [
+            np.bincount(each, minlength=int(side // self.CELL) + 1) > 0 for each, side in zip(cells, area, strict=True)
+        ]
+        self.across, self.down = (np.append(0, each.cumsum()) for each in is_held)
+        counts = np.zeros((self.across[-1] + 1, self.down[-1] + 1), dtype=np.int32)
+        np.add.at(counts, (self.across[cells[0] + 1], self.down[cells[1] + 1]), 1)
+        self.sums = counts.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
 
-    def within(self, centres: Floats, half: Floats) -> Indices:
-        (left, top), (right, bottom) = (
-            np.clip(np.rint(corner / self.CELL), 0, self.last).astype(np.intp).T
-            for corner in (centres - half, centres + half)
-        )
-        sums = self.sums
-        return np.asarray(sums[right, bottom] - sums[left, bottom] - sums[right, top] + sums[left, top])
+    def within(self, x: Floats, y: Floats, half_width: Floats | float, half_height: Floats | float) -> Indices:
+        def rank(ranks: Indices, edge: Floats) -> Indices:
+            return ranks.take((edge / self.CELL + 0.5).astype(np.intp), mode="clip")
+
+        left, right = (rank(self.across, edge) * self.sums.shape[1] for edge in (x - half_width, x + half_width))
+        top, bottom = rank(self.down, y - half_height), rank(self.down, y + half_height)
+        sums = self.sums.ravel()
+        return np.asarray(sums[right + bottom] - sums[left + bottom] - sums[right + top] + sums[left + top])
 
 
-def _choices(
-    sheet: Sheet, point: int, dots: _Counter, obstacles: _Counter, leans_out: bool = False, is_optional: bool = False
-) -> Candidates:
-    """The name of an arrow `leans_out`, beyond its tip. An optional label has no leader, and covers a dot at most."""
-    dot, half = sheet.pixels[point], sheet.half(point)
+def _candidates(
+    sheet: Sheet,
+    points: list[int],
+    dots: _Counter,
+    obstacles: _Counter,
+    leaning_out: Sequence[int] = (),
+    are_optional: bool = False,
+) -> list[Candidates]:
+    """The name of an arrow leans out, beyond its tip. An optional label has no leader, and covers one dot at most.
+
+    Each array here has a row for each point and a column for each place.
+    """
+    if not points:
+        return []
+    places = np.arange(len(_ANGLES) if are_optional else len(_RINGS))
+    rings, turns = _RINGS[places], places % len(_ANGLES)
+    (right, down), gaps, has_line = _DIRECTIONS[turns].T, GAPS[rings], rings > 0
+    halves = np.array([sheet.half(point) for point in points])
+    (dot_x, dot_y), (width, height) = sheet.pixels[points].T[..., None], halves.T[..., None]
     # Along each direction, as far as puts the label's edge at the gap.
-    reach = ((half + GAPS[:, None, None] + [1, -1]) / np.maximum(np.abs(_DIRECTIONS), 1e-9)).min(axis=2, keepdims=True)
-    spots, has_line = (dot + _DIRECTIONS * reach).reshape(-1, 2), _RINGS > 0
-    outward = (dot - sheet.origin) / (np.linalg.norm(dot - sheet.origin) or 1)
-    leaders = (dot + _DIRECTIONS * _LEADER_STEPS[:, None, None]).reshape(-1, 2)
-    on_leader = dots.within(leaders, np.array([4, 4])).reshape(len(_LEADER_STEPS), -1).cumsum(axis=0)
-    grazes = (on_leader[np.searchsorted(_LEADER_STEPS, GAPS).clip(max=len(_LEADER_STEPS) - 1)] > 0).ravel()
-    has_other_dot = dots.within(spots, half + np.array([2 * DOT + 3, 2 * DOT - 1])) > ~has_line
+    reach = np.minimum((width + gaps + 1) / (np.abs(right) + 1e-9), (height + gaps - 1) / (np.abs(down) + 1e-9))
+    x, y = dot_x + right * reach, dot_y + down * reach
+
+    outward = np.arctan2(sheet.origin[1] - dot_y, dot_x - sheet.origin[0])
+    leans_out = np.isin(points, leaning_out)[:, None]
+    has_other_dot = dots.within(x, y, width + 2 * DOT + 3, height + 2 * DOT - 1) > ~has_line
     costs = (
-        _RINGS
-        + (np.tile(1 - _DIRECTIONS @ outward, len(GAPS)) * 0.3 if leans_out else _STRAIGHT_FIRST)
-        + ON_DOT * np.minimum(dots.within(spots, half + np.array([DOT - 1, DOT - 3])), 3)
-        + ON_OBSTACLE * np.minimum(obstacles.within(spots, half - 2), 1)
-        + AMBIGUOUS * np.where(has_line, grazes + 0.4 * has_other_dot, has_other_dot)
+        rings
+        + np.where(leans_out, 0.3 * (1 - np.cos(_ANGLES - outward))[:, turns], 0.02 * np.minimum(turns, 8))
+        + ON_DOT * np.minimum(dots.within(x, y, width + DOT - 1, height + DOT - 3), 3)
+        + ON_OBSTACLE * np.minimum(obstacles.within(x, y, width - 2, height - 2), 1)
+        + AMBIGUOUS * np.where(has_line, 0.4, 1) * has_other_dot
     )
+    is_open = (x >= width) & (x <= sheet.area[0] - width) & (y >= height) & (y <= sheet.area[1] - height)
     if not sheet.has_leaders:
-        costs[4:] += ON_DOT
-    is_open = ((spots >= half) & (spots <= sheet.area - half)).all(axis=1)
-    if is_optional:
-        is_open &= ~has_line & (costs < 2 * ON_DOT)
+        costs[:, 4:] += ON_DOT
+    if are_optional:
+        is_open &= costs < 2 * ON_DOT
     elif sheet.has_leaders:
-        angles = 2 * np.arctan(np.abs(_DIRECTIONS) @ half[::-1] / (GAPS[:, None] + DOT)).ravel()
-        costs += SHADOW * np.clip(dots.within(dot[None], NEAR)[0] - 4, 0, 12) * angles
-    best = np.flatnonzero(is_open)[np.argsort(costs[is_open], kind="stable")]
-    return Candidates(point, dot, half, spots[best], costs[best], has_line[best])
+        costs += AMBIGUOUS * has_line * (_clear_lengths(dot_x, dot_y, dots)[:, turns] <= gaps)
+        angles = 2 * np.arctan((np.abs(right) * height + np.abs(down) * width) / (gaps + DOT))
+        costs += SHADOW * np.clip(dots.within(dot_x, dot_y, *NEAR) - 4, 0, 12) * angles
+
+    found, ranked = [], np.argsort(np.where(is_open, costs, np.inf), axis=1)
+    for row, point in enumerate(points):
+        best = ranked[row, : is_open[row].sum()]
+        spots = np.column_stack([x[row, best], y[row, best]])
+        found.append(Candidates(point, sheet.pixels[point], halves[row], spots, costs[row, best], has_line[best]))
+    return found
+
+
+def _clear_lengths(x: Floats, y: Floats, dots: _Counter) -> Floats:
+    """How far a leader from each point can go in each direction before it passes over a dot."""
+    right, down = _DIRECTIONS.T[..., None] * _LEADER_STEPS
+    is_met = dots.within(x[..., None] + right, y[..., None] + down, 4, 4) > 0
+    return np.asarray(np.where(is_met, _LEADER_STEPS - DOT, np.inf).min(axis=2))
 
 
 def _dragged(sheet: Sheet, point: int, offset: Floats) -> Candidates:

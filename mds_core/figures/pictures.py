@@ -51,7 +51,7 @@ class Background:
 # Medium text is 14 pt on a slide and 8 pt in a journal, where small text is 7 pt. A journal's figure grows downwards
 # to hold its title and legend.
 SIZES = {
-    "slide": Size("Slide, 16:9", Canvas(800, 450, is_picture=True, least_plot=0.25), 338.667, 192),
+    "slide": Size("Slide", Canvas(800, 450, is_picture=True, least_plot=0.25), 338.667, 192),
     "square": Size("Square", Canvas(600, 600, is_picture=True, least_plot=0.25), 190.5, 288),
     "85mm": Size("85 mm", Canvas(360, 330, is_picture=True, least_plot=0.86), 85, 600),
     "170mm": Size("170 mm", Canvas(720, 480, is_picture=True, least_plot=0.86), 170, 600),

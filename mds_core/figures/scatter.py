@@ -67,9 +67,13 @@ def labels_on(scene: Scene, layers: list[Layer], stage: Stage, has_leaders: bool
 
     first = list(dict.fromkeys(row for layer in layers for row in layer.rows if texts[row]))
     is_usual = scene.is_labelled and (view.zoom or not Dots(scene).recede)
-    usual = [row for row in range(objects) if texts[row]] if is_usual else []
+    usual = np.flatnonzero(list(map(bool, texts[:objects] if is_usual else ())))
     offsets, arrow_offsets = dict(view.label_offsets), dict(view.arrow_offsets)
-    dragged = {row: offsets[scene.labels[row]] for row in [*first, *usual] if scene.labels[row] in offsets}
+    dragged = {
+        row: offsets[scene.labels[row]]
+        for row in ([*first, *usual.tolist()] if offsets else ())
+        if scene.labels[row] in offsets
+    }
     dragged |= {at: arrow_offsets[tag.arrow] for at, tag in enumerate(tags, objects) if tag.arrow in arrow_offsets}
 
     placed = place_labels(
@@ -83,7 +87,7 @@ def labels_on(scene: Scene, layers: list[Layer], stage: Stage, has_leaders: bool
             has_leaders,
         ),
         first,
-        np.array(usual, dtype=np.intp),
+        usual,
         range(objects, len(points)),
         {point: np.multiply(offset, [1, -1]) * view.text_pixels for point, offset in dragged.items()},
     )

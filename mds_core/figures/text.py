@@ -48,7 +48,7 @@ def told_apart(texts: Sequence[str], most: int) -> list[str]:
     repeats = Counter(cut.values())
     for at, text in enumerate([text for text, short in cut.items() if repeats[short] > 1], 1):
         cut[text] = shortened(cut[text], most - len(number := f" #{at}")) + number
-    return [cut.get(text, text) for text in texts]
+    return [cut.get(text, text) for text in texts] if cut else list(texts)
 
 
 def _cut(texts: list[str], most: int) -> dict[str, str]:

@@ -18,7 +18,8 @@ from pages.shell.widgets.chart import on_event
 from pages.shell.widgets.components import component
 from pages.shell.widgets.controls import bound, button, view_control
 
-WIDTH = 400
+# It must fit a phone.
+WIDTH = 320
 
 
 def show(project: Project) -> None:
