@@ -1,5 +1,6 @@
 """Where the map is wrong. Each part is computed only when it is opened."""
 
+import hashlib
 from typing import Any
 
 import pandas as pd
@@ -32,16 +33,26 @@ project = screen.project()
 result = project.analysis
 
 
-def pickable(table: pd.DataFrame, key: str, label_columns: list[str], **more: Any) -> None:
+def pickable(table: pd.DataFrame, name: str, label_columns: list[str], **more: Any) -> None:
     """Ticking a row selects its objects on the map. The tick follows the selection, since the rows can change."""
     objects = table[label_columns].astype(str).to_numpy().tolist()
     ticked = [row for row, labels in enumerate(objects) if set(labels) == set(project.view.selection)]
 
+    # The browser keeps a tick by its row's number for as long as the key lasts.
+    key = f"{name}--{hashlib.sha256(repr((objects, ticked)).encode()).hexdigest()[:12]}"
+
     def picked() -> None:
         select([label for row in st.session_state[key]["selection"]["rows"] for label in objects[row]])
 
-    st.session_state[key] = {"selection": {"rows": ticked}}
-    st.dataframe(table, key=key, on_select=handler(key, picked), selection_mode="single-row", hide_index=True, **more)
+    st.dataframe(
+        table,
+        key=key,
+        on_select=handler(key, picked),
+        selection_mode="single-row",
+        selection_default={"selection": {"rows": ticked}},
+        hide_index=True,
+        **more,
+    )
 
 
 def share_bar(percentages: "pd.Series[float]") -> Any:

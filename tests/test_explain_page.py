@@ -1,5 +1,6 @@
 """What the Explain and Fit pages say, without a browser."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -71,6 +72,10 @@ def test_the_tick_follows_the_selection_when_the_rows_change(app):
     choose(app, "sample", "colours")
     worst = go_to(app, "fit").dataframe[0].value["object"][0]
     change(app, selection=[str(worst)])
+    seen = {ran(app).dataframe[0].proto.id}
     for method in ("ordinal", "ratio"):
-        objects = choose(app, "method", method).dataframe[0].value["object"]
-        assert app.session_state["worst_objects"]["selection"]["rows"] == np.flatnonzero(objects == worst).tolist()
+        table = choose(app, "method", method).dataframe[0]
+        ticked = json.loads(table.proto.selection_default)["selection"]["rows"]
+        assert ticked == np.flatnonzero(table.value["object"] == worst).tolist()
+        assert table.proto.id not in seen
+        seen.add(table.proto.id)

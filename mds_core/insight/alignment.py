@@ -32,13 +32,10 @@ def superimposed_on_the_unmoved(source: Floats, target: Floats) -> Floats:
     rows = rng.permutation(size)[:SEARCHED]
     few, their_target = source[rows], target[rows]
     starts = [np.arange(len(rows)), *(rng.choice(len(rows), fewest, replace=False) for _ in range(STARTS))]
-    on = rows[min(starts, key=lambda start: _median_miss(_misses(few, their_target, start), fewest))]
+    on = min(starts, key=lambda start: _median_miss(_misses(few, their_target, start), fewest))
     for _ in range(ROUNDS):
-        misses = _misses(source, target, on)
-        still = np.flatnonzero(misses <= MOVED * _median_miss(misses, fewest) + 1e-9 * np.ptp(target))
-        if np.array_equal(still, on):
-            break
-        on = still
+        on = _unmoved(few, their_target, on)
+    on = _unmoved(source, target, rows[on])
     # Objects that all lie on one spot say nothing of how to turn the others.
     return superimposed(source, target, on if np.ptp(source[on], axis=0).max() > 1e-9 * np.ptp(source) else slice(None))
 
@@ -47,8 +44,14 @@ def nearest_orthogonal(matrix: Floats) -> Floats:
     return np.asarray(scipy.linalg.polar(matrix)[0])
 
 
+def _unmoved(source: Floats, target: Floats, on: Indices) -> Indices:
+    misses = _misses(source, target, on)
+    return np.flatnonzero(misses <= MOVED * _median_miss(misses, source.shape[1] + 1) + 1e-9 * np.ptp(target))
+
+
 def _misses(source: Floats, target: Floats, on: Indices) -> Floats:
-    return np.asarray(np.linalg.norm(superimposed(source, target, on) - target, axis=1))
+    offsets = superimposed(source, target, on) - target
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", offsets, offsets)))
 
 
 def _median_miss(misses: Floats, fewest: int) -> float:

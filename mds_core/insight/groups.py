@@ -194,7 +194,7 @@ def permanova(
         freedom=found.freedom,
         dispersion_freedom=spread.freedom,
         least_p=found.least_p,
-        net_of=study.covariate and study.covariate.in_words,
+        net_of=study.covariate.in_words if study.covariate else None,
         shuffling=tuple(_shuffling(study)),
         nested=nested,
         unanswered=tuple(name for name in nested if name not in independent),

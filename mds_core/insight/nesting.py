@@ -1,5 +1,7 @@
 """Columns that are nested in the groups, such as the animal in a test of sex. Their rows may not be independent."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -31,11 +33,11 @@ def nested_in(result: Analysis, study: Study) -> tuple[str, ...]:
         if study.unit is None or is_constant_within(pd.factorize(column.iloc[study.rows])[0], study.unit.codes):
             levels[name] = _units(column.iloc[by_unit.rows], by_unit.term)
     # Text is more likely to name the units than a number that was measured on each.
-    nested = sorted(levels, key=lambda name: (can_be_trend(attributes[name]), levels[name]))
+    nested = sorted(levels, key=lambda name: (can_be_trend(result.column(name)), levels[name]))
     return tuple(name for name in nested if levels[name])
 
 
-def _stays_inside(column: "pd.Series[object]", term: Term, rows: Indices) -> bool:
+def _stays_inside(column: "pd.Series[Any]", term: Term, rows: Indices) -> bool:
     """Whether the column could name units, and each of its values goes with one value of the term."""
     column = column.iloc[rows]
     if column.dtype.kind == "f" and (as_numbers(column) % 1 > 0).any():
@@ -45,7 +47,7 @@ def _stays_inside(column: "pd.Series[object]", term: Term, rows: Indices) -> boo
     return not known.any() or is_constant_within(term.values[: len(rows)][known], codes[known])
 
 
-def _units(column: "pd.Series[object]", term: Term) -> int:
+def _units(column: "pd.Series[Any]", term: Term) -> int:
     """How many units a column that stays inside the groups has; 0 if it merely renames them, or hardly repeats."""
     codes = pd.factorize(column)[0]
     if not (known := codes >= 0).any():

@@ -36,7 +36,7 @@ def partition(
 ) -> Partition:
     """The pseudo-F, R² and permutation p-value of the study's term, from the distances between its rows."""
     scheme, term, weights = study.scheme, study.term, study.weights
-    total = sum_of_squares_within(distances, np.zeros(len(weights), np.intp), weights)
+    total = float(np.einsum("ij,ij", distances, distances)) / (2 * len(weights))
     if np.isnan(total):
         raise InputError(
             "A test of groups needs every pair's distance, and some are missing. Fill the gaps, "
@@ -46,18 +46,20 @@ def partition(
         raise InputError("The objects in these groups are all identical, so there is nothing to test.")
     if study.covariate is None and not term.is_trend:
         freedom, batch = (term.width, len(weights) - 1 - term.width), BATCH
-        statistic = _share_between_groups(distances, term.codes, scheme)
-        r2 = 1 - sum_of_squares_within(distances, term.codes, weights) / total
+        statistic = _share_between_groups(distances, total, term.codes, scheme)
+        share = 1 - sum_of_squares_within(distances, term.codes, np.ones(len(weights))) / total
+        r2 = _share_of_all(distances, term.codes, weights) if np.ptp(weights) else share
     else:
         covariate, tested = _model(term, study.covariate)
         freedom = tested.shape[1], len(weights) - 1 - covariate.shape[1] - tested.shape[1]
         whole = np.hstack([covariate, tested])
         products = np.square(distances) / -2
-        r2 = (_weighted(products, whole, weights) - _weighted(products, covariate, weights)) / total
+        explained = _weighted(products, whole, weights) - _weighted(products, covariate, weights)
+        r2 = explained / float(-weights @ products @ weights / weights.sum())
         # The term's own columns are constant within a unit, as those net of the covariate need not be.
         statistic = _share_of_the_rest(products, covariate, term.model_matrix(), scheme)
         batch = min(BATCH, BATCH_CELLS // whole.size + 1)
-    share = float(statistic(scheme.unshuffled)[0])
+        share = float(statistic(scheme.unshuffled)[0])
     f = share / (1 - share) * freedom[1] / freedom[0] if abs(1 - share) > 1e-14 else np.inf
     least_p = scheme.least_p(term)
     p = max(p_value(statistic, scheme, share, permutations, rng, progress, batch), least_p)
@@ -68,10 +70,8 @@ def sums_to_own(distances: Floats, codes: Indices, weights: Floats) -> Floats:
     """Each row's squared distances to the rows that share its code, weighted and summed."""
 
     def sums(rows: slice) -> Floats:
-        squares = np.square(distances[rows])
-        if codes.any():
-            squares *= codes[rows, None] == codes
-        return np.asarray(np.einsum("ij,j", squares, weights))
+        own = distances[rows] * (codes[rows, None] == codes)
+        return np.asarray(np.vecdot(np.square(own, out=own), weights))
 
     return np.concatenate(on_every_core(sums, spans(len(codes), 2**17 // len(codes))))
 
@@ -88,11 +88,15 @@ def orthonormal(columns: Floats) -> Floats:
     return np.asarray(directions[:, lengths**2 > RANK_TOLERANCE])
 
 
-def _share_between_groups(distances: Floats, codes: Indices, scheme: Scheme) -> Statistic:
+def _share_of_all(distances: Floats, codes: Indices, weights: Floats) -> float:
+    """R² among all the objects that a sample stands for."""
+    total = sum_of_squares_within(distances, np.zeros_like(codes), weights)
+    return 1 - sum_of_squares_within(distances, codes, weights) / total
+
+
+def _share_between_groups(distances: Floats, total: float, codes: Indices, scheme: Scheme) -> Statistic:
     """It costs the same for any number of groups."""
     from mds_core.insight.shuffles import sum_within  # Only a test pays for importing numba.
-
-    total = float(np.einsum("ij,ij", distances, distances)) / (2 * len(codes))
 
     def share(shuffles: Indices) -> Floats:
         groups = codes[shuffles]

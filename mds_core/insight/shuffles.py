@@ -14,7 +14,8 @@ def sum_within(distances: Floats, shuffles: Indices, sizes: Indices) -> Floats:
     groups = np.ascontiguousarray(shuffles.T, dtype=np.float64)
     to_earlier = np.zeros(groups.shape)
     _sum_to_earlier_members(for_kernels(distances), groups, to_earlier)
-    return np.asarray((to_earlier / np.take_along_axis(np.atleast_2d(sizes).T, shuffles.T, axis=0)).sum(axis=0))
+    own_sizes = sizes[shuffles] if sizes.ndim == 1 else np.take_along_axis(sizes, shuffles, axis=1)
+    return np.asarray((to_earlier / own_sizes.T).sum(axis=0))
 
 
 @kernel

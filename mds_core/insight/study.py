@@ -12,7 +12,7 @@ from mds_core.data.design import TERM_KINDS, Design
 from mds_core.data.labels import join_by_label
 from mds_core.errors import InputError
 from mds_core.insight.permutations import Scheme
-from mds_core.insight.terms import Term, holds_groups, is_constant_within, representatives
+from mds_core.insight.terms import Term, as_numbers, holds_groups, is_constant_within, representatives
 from mds_core.support.arrays import Floats, Indices
 from mds_core.support.wording import count, listing
 
@@ -40,7 +40,7 @@ class Study:
 
     @property
     def scheme(self) -> Scheme:
-        units, blocks = (term and term.codes for term in (self.unit, self.block))
+        units, blocks = (term.codes if term else None for term in (self.unit, self.block))
         return Scheme.of(len(self.rows), units, blocks)
 
     def take(self, rows: Indices) -> "Study":
@@ -67,7 +67,8 @@ def study_of(
         "unit": (unit, "groups"),
         "block": (within, "groups"),
     }
-    columns, notes, known = {}, [], np.ones(len(result.labels), bool)
+    notes: list[str] = []
+    columns, known = {}, np.ones(len(result.labels), bool)
     for role, (given, kind) in wanted.items():
         if given is None and role != "group":
             continue
@@ -75,7 +76,7 @@ def study_of(
         is_groups = holds_groups(column, kind)
         columns[role] = column, is_groups
         notes += unmatched
-        if (lacking := known & (column.isna() | column.isin([np.inf, -np.inf])).to_numpy()).any():
+        if (lacking := known & (column.isna().to_numpy() if is_groups else ~np.isfinite(as_numbers(column)))).any():
             lack = role if is_groups or role != "group" else "value"
             notes.append(
                 f"{count(int(lacking.sum()), 'object')} with no {lack} left out: {listing(result.labels[lacking])}."
@@ -203,4 +204,4 @@ def _by_label(result: Analysis, given: Column, role: str) -> tuple["pd.Series[An
         return pd.Series(list(given), index=labels).reindex(result.labels), ()
     series = pd.Series(given)
     joined, notes = join_by_label(result.labels, series.to_frame(), f"the {role}s")
-    return joined.iloc[:, 0].rename(series.name), notes
+    return joined.iloc[:, 0].rename(None if series.name is None else str(series.name)), notes
