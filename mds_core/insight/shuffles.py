@@ -22,10 +22,10 @@ def sum_within(distances: Floats, shuffles: Indices, sizes: Indices) -> Floats:
 def _sum_to_earlier_members(distances: Floats, groups: NDArray[Any], out: Floats) -> None:
     size = len(distances)
     # Earlier objects come in blocks that stay in the cache, and four at a time to spare loads and stores.
-    for first in range(0, size, 16):
+    for first in range(0, size, 32):
         for i in range(first + 1, size):
             own, sums, row = groups[i], out[i], distances[i]
-            j, last = first, min(first + 16, i)
+            j, last = first, min(first + 32, i)
             while j + 4 <= last:
                 a, b, c, d = groups[j], groups[j + 1], groups[j + 2], groups[j + 3]
                 to_a, to_b, to_c, to_d = row[j] ** 2, row[j + 1] ** 2, row[j + 2] ** 2, row[j + 3] ** 2
