@@ -12,7 +12,6 @@ from pages.shell.panels import (
     column_controls,
     data_controls,
     dot_controls,
-    filter_controls,
     left_out,
     reading_controls,
 )
@@ -31,7 +30,6 @@ if not file.part:
     with st.expander("Change how the file is read"):
         reading_controls.overrides(file, as_read.source, receive, "read")
 dot_controls.line()
-filter_controls.line()
 
 # The controls below stay, so that a choice which leaves no objects can be taken back.
 data: Dataset | None = None

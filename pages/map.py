@@ -3,34 +3,42 @@
 import streamlit as st
 
 from mds_core.export import starts_sentence
+from mds_core.insight.on_screen import hidden_axes_note
 from mds_core.samples import SAMPLES
+from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import dot_controls, filter_controls, inspector, map_controls, style_menu
+from pages.shell.panels import dot_controls, inspector, map_controls, style_menu
 from pages.shell.session import screen
 from pages.shell.session.files import sample_of
 from pages.shell.session.state import change_settings, select, session
 from pages.shell.widgets.controls import object_picker
-from pages.shell.widgets.messages import literal, show_notes
+from pages.shell.widgets.messages import fold_notes
 
 navigation.frame()
 header()
+top = st.container(gap="xxsmall")
+# Before the analysis, so that the dots can be changed if it fails.
+with top:
+    dot_controls.line()
 project = screen.project()
 result, selection, sample = project.analysis, project.view.selection, sample_of(session().inputs.data)
 
-with st.container(gap="xxsmall"):
+with top:
+    source = result.dataset.source
+    notes = [note for note in result.notes[::-1] if note != source.advice]
     if sample:
         st.caption(
             f"A sample. {SAMPLES[sample].about} Objects that are alike lie close together. "
             "Load your own file in the sidebar."
         )
-    elif result.dataset.source.summary and result.dataset.shape.dots.per == "row":
-        st.caption(literal(result.dataset.source.summary))
-    show_notes([note for note in result.notes[::-1] if note != result.dataset.source.advice])
+    if notes or not sample:
+        is_pooled = result.dataset.shape.dots.per != "row"
+        fold_notes(
+            " ".join(fact.sentence for fact in result.dataset.facts[-1:]) if is_pooled else source.summary, notes
+        )
     if result.solution.collapsed:
         st.button("Use a metric fit instead", on_click=change_settings, kwargs={"method": "ratio"}, type="primary")
-    dot_controls.line()
-    filter_controls.line()
 
 with st.container(horizontal=True, vertical_alignment="bottom", key="map_controls"):
     map_controls.dimension_switch(project)
@@ -50,7 +58,8 @@ map_controls.draw(project)
 inspector.inspect(project)
 if result.method.takes_starts:
     st.caption(
-        f"Stress-1 is {screen.stress1(result):.3f}; {starts_sentence(result)} The Fit page says whether that is good."
+        f"Stress-1 is {screen.stress1(result):.3f}; {starts_sentence(result)} The Fit page says whether that is good. "
+        + results.cached(hidden_axes_note, result, project.view.geometry)
     )
 if sample:
     st.caption(f"Data: {SAMPLES[sample].credit}")

@@ -418,3 +418,41 @@ def test_the_script_makes_every_choice_again(case, has_file, tmp_path, monkeypat
     pd.testing.assert_frame_equal(ran["coordinates"], mds.oriented(result, view))
     assert set(ran["data"].shape.filters) == set(data.shape.filters) and ran["view"] == view
     assert list(ran["data"].attributes) == list(data.attributes)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_choices_on_any_data_rest_or_apply_and_the_script_repeats_them(seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(seed)
+
+    def some(*choices):
+        return [each for each in choices if rng.random() < 0.35]
+
+    frames = survey(gaps=0.1), grid(survey()).reset_index(), pair_list(), answers()[0]
+    frames[rng.integers(4)].to_csv("in.csv", index=False)
+    data = mds.read("in.csv")
+    dots = [Dots(), Dots("value", "brand"), Dots("value", "buyer"), Dots("header", part="last"), Dots("column")]
+    shape = data.shape.changed(
+        roles=some(("fun", "annotation"), ("age", "variable"), ("region", "ignored"), ("a", "ignored")),
+        excluded=some("Zest", "P01", "fun", "2"),
+        reversed=some("fresh", "b", "fun_Zest"),
+        categories=some("age", "c"),
+        weights=some(("cheap", 2), ("d", 0.5)),
+        filters=some(
+            Filter("region", ["North", "East", "N"]),
+            Filter("buyer", ["a"], keep=False),
+            Filter("age", high=45),
+            Filter("price", low=2, on="dots"),
+            Filter(values=["Dull", "P00"], keep=False, on="dots"),
+            Filter(values=["P0", "P00"], keep=False),
+        ),
+        dots=[*dots, Dots("respondent")][rng.integers(6)],
+    )
+    people = pd.DataFrame({"buyer": list("abcd") * 3}, index=survey()["who"].unique())
+    joins = tuple(some(people, pd.DataFrame({"price": [1.0, 2, 3, 4, 5]}, index=BRANDS), people.add_suffix("2")))
+    shape, joins, _ = applicable(data, shape, joins)
+    assert applicable(data, shape, joins)[2] == []
+    result = mds.analyze(shaped(data, shape, joins))
+    assert shape.dots.objects in offers(data, shape, joins)
+    exec(mds.export.script(result), ran := {})
+    pd.testing.assert_frame_equal(ran["coordinates"], result.coordinates)

@@ -23,7 +23,7 @@ def opened(app, menu):
 
 
 def filter_by(app, column):
-    app.session_state["filter_column"] = column
+    opened(app, "filter").selectbox(key="filter_column").select(column)
     opened(app, "filter").session_state["filter"] = True
 
 

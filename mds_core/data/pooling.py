@@ -22,7 +22,7 @@ from mds_core.support.wording import count, listing
 
 def one_per_value(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     """The raters and the variables are settled on all the rows, so that a filter cannot change them."""
-    dots, how = shape.dots, _how(rows, shape.dots)
+    dots, how = shape.dots, how_of(rows, shape.dots)
     objects = Levels.of(_key(rows, str(dots.column), f"one dot for each '{dots.column}'", Dots()), sort=True)
     raters = _given_raters(rows, dots) if dots.rater is not None else surveys.rater_for(rows, objects)
     if how == "sum" and dots.rater is None and raters and not surveys.names_people(raters.values.name):
@@ -79,7 +79,7 @@ def _not_about_objects(
 
 
 def one_per_header(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
-    headers, part, how = surveys.grid_headers(rows), shape.dots.part or "last", _how(rows, shape.dots)
+    headers, part, how = surveys.grid_headers(rows), shape.dots.part or "last", how_of(rows, shape.dots)
     if headers is None:
         raise _misfit("The headers are no grid. Each must join an attribute and an object, as 'fresh_Zest' does.")
     objects, attributes = headers.names(part), headers.names(other_part(part))
@@ -196,7 +196,7 @@ def _numbers(rows: Dataset) -> list[str]:
     return [name for name in rows.numeric_variables if name not in dates]
 
 
-def _how(rows: Dataset, dots: Dots) -> How:
+def how_of(rows: Dataset, dots: Dots) -> How:
     return dots.how or ("sum" if rows.content in ("counts", "reads") else "mean")
 
 

@@ -1,7 +1,8 @@
-"""The top of a page: what is being mapped, Undo and Redo, and the ways out."""
+"""The top of a page: what is being mapped, its filters, Undo and Redo, and the ways out."""
 
 import streamlit as st
 
+from pages.shell.panels import filter_controls
 from pages.shell.panels.annotation_controls import offer_as_annotations
 from pages.shell.session.state import open_dialog, redo, session, undo
 from pages.shell.widgets.messages import literal
@@ -21,3 +22,4 @@ def header(title: str | None = None) -> None:
         if state.notice and state.notice[0] == state.inputs:
             st.caption(f":material/history: {literal(state.notice[1])}")
         offer_as_annotations()
+        filter_controls.line()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -30,9 +31,9 @@ def columns(data: Dataset | None) -> None:
         wanted = st.text_input("Find columns", key="find_columns", placeholder="Part of a name", type="search")
         table = table[table.index.str.contains(wanted, case=False, regex=False)]
     shown = table.iloc[:MOST_SHOWN]
-    is_unused = (shown["weight"] == 1).all(), not shown["reversed"].any(), not shown["gaps"].any()
+    unused = [name for name, usual in (("weight", 1), ("scale", ""), ("gaps", 0)) if (shown[name] == usual).all()]
     ticks = st.dataframe(
-        shown.drop(columns=shown.columns[-3:][list(is_unused)]).reset_index(names="column"),
+        shown.drop(columns=unused).reset_index(names="column"),
         # Ticks are kept by row number, so another list of columns gets a fresh table.
         key=f"columns_{hash(tuple(shown.index))}",
         on_select="rerun",
@@ -61,8 +62,8 @@ def _table(data: Dataset | None) -> pd.DataFrame:
             }
             table = pd.concat([pd.DataFrame(made), table.drop(data.frame.columns, errors="ignore")])
     weights = pd.Series(dict(chosen.weights), dtype=float).reindex(table.index, fill_value=1.0)
-    table = table.assign(weight=weights, reversed=table.index.isin(chosen.reversed))
-    return table[["role", "holds", "weight", "reversed", "gaps"]]
+    table = table.assign(weight=weights, scale=np.where(table.index.isin(chosen.reversed), "reversed", ""))
+    return table[["role", "holds", "weight", "scale", "gaps"]]
 
 
 def _actions(ticked: pd.DataFrame) -> None:
@@ -97,7 +98,7 @@ def _actions(ticked: pd.DataFrame) -> None:
         with st.container(horizontal=True):
             if holds <= {"number", "score", "category"}:
                 turn, name = partial(_list, "reversed", names), partial(_list, "categories", names)
-                bound(st.toggle, "Reverse the scale", "reversed", bool(ticked["reversed"].all()), turn)
+                bound(st.toggle, "Reverse the scale", "reversed", set(ticked["scale"]) == {"reversed"}, turn)
                 bound(st.toggle, "Numbers are categories", "categories", holds == {"category"}, name)
             if holds == {"text"}:
                 button("Give the answers scores", partial(_score, names), icon=":material/format_list_numbered:")
@@ -151,7 +152,7 @@ def _scale_editor(scale: Scores, names: list[str], place: int) -> None:
     st.data_editor(
         table, key=key, on_change=handler(key, edited), hide_index=True, disabled=["answer"], placeholder="gap"
     )
-    button("Keep them as words", partial(_unscore, names), f"unscore_{place}", type="tertiary")
+    button("Keep them as words", partial(_unscore, names), f"unscore_{place}")
 
 
 def _unscore(names: list[str]) -> None:

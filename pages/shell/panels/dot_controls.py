@@ -1,15 +1,19 @@
 """The line that says what a dot stands for, and changes it."""
 
+from contextlib import suppress
 from functools import partial
+from typing import get_args
 
 import streamlit as st
 
-from mds_core.data import outline
+from mds_core.data import outline, pooling
 from mds_core.data.offers import offers
-from mds_core.data.shape import Dots
+from mds_core.data.shape import Dots, How
+from mds_core.errors import InputError
 from mds_core.support.wording import listing
 from pages.shell.panels import filter_controls
 from pages.shell.panels.column_controls import set_role
+from pages.shell.session import screen
 from pages.shell.session.outlines import as_read, outlined, shape
 from pages.shell.session.state import change_inputs, change_shape, session
 from pages.shell.widgets.controls import bound, button
@@ -18,7 +22,6 @@ from pages.shell.widgets.messages import literal
 # Past these, the choices would not fit on one line, and go into a list.
 MOST_PILLS, MOST_LETTERS = 6, 85
 MOST_LISTED = 300
-_POOLINGS = {None: "Automatic: sums for counts, else means", "mean": "Mean", "sum": "Sum"}
 
 
 def line() -> None:
@@ -63,10 +66,11 @@ def _pooling_menu(present: Dots) -> None:
     with st.popover("Pooling", icon=":material/functions:", type="tertiary", key="pooling", on_change="rerun") as menu:
         if not menu.open:
             return
-        how = partial(change, "how")
-        bound(
-            st.radio, "A dot's value", "dots_how", present.how, how, options=list(_POOLINGS), format_func=_POOLINGS.get
-        )
+        how, found = pooling.how_of(as_read(), present), None
+        with suppress(InputError):
+            found = screen.dataset().raters.name
+        control = partial(st.radio, options=get_args(How), format_func=str.capitalize, horizontal=True)
+        bound(control, "A dot's value", "dots_how", how, partial(change, "how"))
         bound(
             st.selectbox,
             "The column that names the respondents",
@@ -76,7 +80,7 @@ def _pooling_menu(present: Dots) -> None:
             options=["", *outlined(outline.rater_columns)],
             format_func=lambda name: name or "None: every row counts once",
             index=None,
-            placeholder="Automatic",
+            placeholder=f"{found} (guessed)" if found else "Automatic",
             help="Each respondent counts once for each object, however many rows they have for it.",
         )
 

@@ -16,10 +16,11 @@ from pages.shell.widgets.messages import literal
 
 
 def line() -> None:
-    """Always one element, so that what follows keeps its place on the page. A click removes a filter."""
+    """A button for each filter that is on, which removes it."""
+    if not (filters := shape().filters):
+        return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="filters_line"):
-        if filters := shape().filters:
-            st.markdown(":material/filter_alt: Filtered:", width="content")
+        st.markdown(":material/filter_alt: Filtered:", width="content")
         for place, each in enumerate(filters):
             whose = "" if each.on == "dots" or _rows_are_dots() else f"{_rows_noun()}: "
             button(

@@ -1,0 +1,31 @@
+"""The tables on the Data page, which only a browser can tick and edit."""
+
+from test_shaping import answers
+
+
+def cell(visitor, key, row, across):
+    """Where a cell of a table is: the table is one canvas, with rows of 35 pixels under its header."""
+    canvas = visitor.page.locator(f"[class*=st-key-{key}] canvas").first
+    canvas.scroll_into_view_if_needed()
+    box = canvas.bounding_box()
+    return box["x"] + 16 + across * (box["width"] - 32), box["y"] + 35 * (row + 1.5)
+
+
+def test_columns_are_ticked_and_a_score_is_corrected(server, visit, tmp_path):
+    answers()[0].to_csv(tmp_path / "answers.csv", index=False)
+    visitor = visit(server, height=1500)
+    visitor.upload(tmp_path / "answers.csv")
+    visitor.go_to("Data")
+    for row in (0, 1):
+        visitor.page.mouse.click(*cell(visitor, "columns_", row, 0))
+        visitor.settle()
+    visitor.click("Annotation")
+    assert "Not in the distance: 'a' and 'b'." in visitor.text
+
+    visitor.page.mouse.dblclick(*cell(visitor, "scores_", 4, 0.9), delay=80)
+    visitor.page.locator("#portal input, .gdg-input").fill("9")
+    visitor.page.keyboard.press("Enter")
+    visitor.settle()
+    assert "'Strongly agree' = 9" in visitor.text
+    visitor.click("Undo")
+    assert "'Strongly agree' = 5" in visitor.text
