@@ -315,3 +315,46 @@ def test_a_list_of_counts_with_no_header_and_numbered_species():
     spread = question(text).answers[1].options
     data = read_back(text, **spread, **question(text, **spread).answers[0].options)
     assert_array_equal(data.frame.loc[counts.columns, counts.index.astype(str)], counts.T)
+
+
+def test_a_header_of_words_over_row_numbers_and_truth_values():
+    frame = pd.DataFrame(RNG.random((9, 3)) < 0.5, columns=["Apple", "Bread", "Corn"])
+    assert_array_equal(read_back(frame.to_csv()).frame[list(frame)], frame)
+
+
+def test_a_surveys_choices_and_postcodes():
+    rows = [
+        f"{7310040 + i},{'Ohio' * (i % 2)},{'Utah' * (i % 3 > 0)},{94100 + 7 * i}{'-48' * (i == 2)}" for i in range(6)
+    ]
+    data = read_back("\n".join(["RespondentID,Ohio,Utah,What is your ZIP code?", *rows]))
+    assert_array_equal(data.frame[data.variables].T, [[0, 1] * 3, [0, 1, 1] * 2])
+
+
+def test_stations_numbered_again_on_each_river():
+    frame = pd.DataFrame({"Messstellen": [*range(1, 13), *range(1, 9)], "river": ["Aire"] * 12 + ["Ouse"] * 8})
+    frame[["ph", "cond"]] = RNG.random((20, 2))
+    data = read_back(frame.to_csv(index=False))
+    assert (data.labels[-1], data.variables) == ("8 Ouse", ["ph", "cond"])
+
+
+def test_traits_among_many_rare_flags_are_no_counts():
+    frame = pd.DataFrame(RNG.random((40, 20)) < 0.2).astype(int).add_prefix("flag")
+    assert (read(frame).content, read(frame.assign(mass=RNG.lognormal(0, 2, 40))).content) == ("counts", "measurements")
+
+
+def test_plots_named_by_their_place_on_a_grid_are_no_pairs():
+    places = [f"{x}, {y}" for x in (0, 10, 20, 30) for y in (0, 10, 20, 30)]
+    assert list(read_back(pd.DataFrame(RNG.random((16, 3)), places, list("abc")).to_csv()).labels) == places
+
+
+def test_choices_between_two_objects_have_no_values():
+    choices = pd.DataFrame(
+        [RNG.permutation(["ale", "pils", "stout", "wit"])[:2] for _ in range(40)], columns=["won", "lost"]
+    )
+    assert "no column says" in str(question(choices.set_axis(np.arange(40) // 4).to_csv(index_label="judge")))
+
+
+def test_vectors_beside_texts_of_many_lines():
+    texts = [f"Page {page}\n" + "a line of words\n" * 130 for page in range(6)]
+    data = read_back(pd.DataFrame({"text": texts, "vector": VECTORS.tolist()}).to_csv(index=False))
+    assert_array_equal(data.frame, VECTORS)

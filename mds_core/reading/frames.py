@@ -15,7 +15,8 @@ from mds_core.reading import sizes
 from mds_core.reading.formats.lists import spells_a_vector, vectors_in
 from mds_core.reading.formats.parquet import arrow_sheet
 from mds_core.reading.layout import sheet_dataset
-from mds_core.reading.layouts.matrix import Square, looks_like_matrix, matrix_dataset, placed
+from mds_core.reading.layouts.evidence import Square, looks_like_matrix, placed
+from mds_core.reading.layouts.matrix import matrix_dataset
 from mds_core.reading.layouts.pair_values import named_pairs, pair_square
 from mds_core.reading.layouts.vectors import vector_dataset, which_vectors
 from mds_core.reading.names import made_unique, match_columns

@@ -19,7 +19,7 @@ _THING = _any_of(
 _KEY = _any_of("id uid uuid code key zip zipcode postcode fips isbn sku phone ssn identifier ref")
 _NUMBER = _any_of("no nr num number nummer n° nº #")
 
-KEY_HEADER = re.compile(rf"(.* )?{_KEY}|id .*|{_THING}id|phone .*")
+KEY_HEADER = re.compile(rf"(.* )?{_KEY}|id .*|{_THING}id|phone .*|.*\b(zip|post|postal) code\b.*")
 """Names a code, whether or not its values repeat."""
 ID_HEADER = re.compile(
     rf"{KEY_HEADER.pattern}|({_THING} ?)?{_NUMBER}|(?!votes? )\S+ (no|nr|#)|{_THING}"

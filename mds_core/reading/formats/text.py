@@ -103,9 +103,10 @@ def _without_blank_end(data: bytes) -> bytes:
 
 def _sample(data: bytes) -> list[str]:
     """Whole rows from near the top, without comments."""
-    lines = data[: 2**21].split(b"\n", 300)[:300]
-    if any(line.count(b'"') % 2 for line in lines):
-        lines = _QUOTED_CELL.sub(lambda cell: cell[0].replace(b"\n", b" "), b"\n".join(lines)).split(b"\n")
+    top = data[: 2**21]
+    if any(line.count(b'"') % 2 for line in top.split(b"\n", 300)[:300]):
+        top = _QUOTED_CELL.sub(lambda cell: cell[0].replace(b"\n", b" "), top)
+    lines = top.split(b"\n", 300)[:300]
     lines = [line for line in lines if line.strip()]
     return [line.decode(errors="ignore") for line in [line for line in lines if line[:1] != b"#"] or lines]
 
@@ -135,7 +136,7 @@ def _delimiter(sample: list[str]) -> str:
 
 def _skeleton(sample: list[str]) -> list[str]:
     """The lines without the punctuation that belongs to a cell: in quotes, numbers, `Smith, J` and Eurostat's keys."""
-    lines = [re.sub(r'"[^"]*("|$)', "q", line[:SAMPLE_WIDTH]).replace("\0", "") for line in sample]
+    lines = [re.sub(r'"[^"]*("|$)', "q", line[:20_000])[:SAMPLE_WIDTH].replace("\0", "") for line in sample]
     headers = [line for line in lines if not re.search(r"\d", line)][-1:]
     has_plain_header = bool(headers) and not any("," in line for line in lines[:10] if not re.search(r"\d", line))
     for row, line in enumerate(lines):

@@ -1,8 +1,6 @@
-"""From a square array to a valid matrix: whether it is one, which kind, and which cells count."""
+"""From a square array to a valid matrix: which cells count, and what is asked about."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,94 +12,18 @@ from mds_core.data.reading_facts import MatrixSymmetrized, NegativesReplaced
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import sizes
 from mds_core.reading.layouts import mirror
-from mds_core.reading.names import Match, made_unique
-from mds_core.reading.notes import Note, Notes, with_notes
-from mds_core.reading.vocabulary import NamedKind
+from mds_core.reading.layouts.evidence import NOISE, Square, evident_kind, has_constant_diagonal, has_zero_diagonal
+from mds_core.reading.names import made_unique
+from mds_core.reading.notes import Notes, with_notes
 from mds_core.support.arrays import Floats
-from mds_core.support.lazy import lazy
 from mds_core.support.wording import count
 
 AS_TABLE = Answer(
     "It is a table, not a matrix",
     {"kind": "table", **dict.fromkeys(["value_column", "triangle", "negatives", "diagonal"])},
 )
-NOISE = 1e-7
-"""Computed distances miss zero by up to the square root of the rounding error, relative to the largest."""
 SIZES = (1e-50, 1e50)
 """Of the largest value. Beyond these, the sums of squares in a fit underflow or overflow."""
-
-
-@dataclass(frozen=True, eq=False)
-class Square:
-    """Values with the same objects down and across, as they were given."""
-
-    values: Floats
-    labels: "pd.Index[Any]"
-    named_kind: NamedKind | None = None
-    """What the format, a header or a title says that the values are."""
-    notes: Sequence[Note] = ()
-    layout: str = "matrix"
-    judgements: Judgements | None = None
-
-    @lazy
-    def survey(self) -> mirror.Survey:
-        return mirror.survey(self.values)
-
-    def pair(self, i: int, j: int) -> str:
-        return f"'{self.labels[i]}' to '{self.labels[j]}' is {self.values[i, j]:.10g}"
-
-
-def placed(values: Floats, match: Match) -> Floats:
-    """The values with a row and a column for each object, in the same order."""
-    n = len(match.labels)
-    if values.shape == (n, n) and np.array_equal(match.rows, match.columns):
-        return values
-    square = np.full((n, n), np.nan)
-    square[np.ix_(match.rows, match.columns)] = values
-    return square
-
-
-def looks_like_matrix(square: Square) -> bool:
-    """Evidence in the numbers alone: a triangle, or symmetry with a constant diagonal."""
-    values, diagonal = square.values, square.values.diagonal()
-    if len(values) < 3:
-        return bool(len(values) == 2 and not diagonal.any() and values[0, 1] == values[1, 0] > 0)
-    if not has_constant_diagonal(values):
-        return is_blank_triangle(values)
-    if square.survey.symmetric:
-        return square.survey.highest > square.survey.lowest or bool(np.isnan(diagonal).all())
-    # A sparse table may look like either by chance, so a good share of the pairs must bear it out.
-    pairs = len(values) * (len(values) - 1) / 2
-    if mirror.only_triangle(values):
-        return bool(np.count_nonzero((values > 0) | (values < 0)) - (np.abs(diagonal) > 0).sum() > 0.7 * pairs)
-    found = mirror.differences(values, square.survey.scale)
-    return found.compared - found.serious > max(found.compared / 2, pairs / 4)
-
-
-def has_constant_diagonal(values: Floats) -> bool:
-    known = values.diagonal()[~np.isnan(values.diagonal())]
-    scale = np.fmax.reduce(np.abs(values[0]))
-    return len(known) == 0 or (len(known) > len(values) / 2 and bool(known.max() <= known.min() + NOISE * scale))
-
-
-def is_blank_triangle(values: Floats) -> bool:
-    if not (np.isnan(values[0, 1:]).all() or np.isnan(values[1:, 0]).all()):
-        return False
-    known = ~np.isnan(values)
-    fewer, more = sorted([np.tril(known, -1).sum(), np.triu(known, 1).sum()])
-    return bool(fewer == 0 and more > 0.35 * len(values) * (len(values) - 1))
-
-
-def diagonal_is_largest(values: Floats) -> bool:
-    """As in correlations and confusions, where it tops most rows, or in covariances, which it bounds."""
-    diagonal = values.diagonal()
-    if (
-        np.mean(diagonal >= np.fmax.reduce(values, axis=1)) >= 0.75
-        and np.mean(diagonal >= np.fmax.reduce(values)) > 0.5
-    ):
-        return True
-    spread = np.sqrt(np.abs(diagonal[:500]))
-    return bool((diagonal > 0).all()) and not (np.abs(values[:500, :500]) > 1.001 * np.outer(spread, spread)).any()
 
 
 def matrix_dataset(square: Square, options: ReadOptions) -> Dataset:
@@ -110,7 +32,7 @@ def matrix_dataset(square: Square, options: ReadOptions) -> Dataset:
     sizes.check_matrix(n)
     _check_size(square)
     assert options.kind != "sorting"
-    kind = options.kind or _evident_kind(square)
+    kind = options.kind or evident_kind(square)
     values, triangle = _symmetric(square, kind, options.triangle, notes)
     missing = (int(np.isnan(values).sum() - np.isnan(values.diagonal()).sum()) // 2) if square.survey.has_gaps else 0
     if missing == n * (n - 1) // 2:
@@ -157,36 +79,6 @@ def _in_step(judgements: Judgements, values: Floats, negatives: Filling | None) 
         is_negative = judgements.pooled()[rows["first"], rows["second"]] < 0
         rows = rows[~is_negative] if negatives == "gap" else rows.assign(value=rows["value"].mask(is_negative, 0))
     return replace(judgements, values=rows, diagonal=values.diagonal().copy())
-
-
-def _has_zero_diagonal(square: Square) -> bool:
-    return bool(np.fmax.reduce(np.abs(square.values.diagonal())) <= NOISE * square.survey.scale)
-
-
-def _evident_kind(square: Square) -> Kind | None:
-    named = None if square.named_kind == "either" else square.named_kind
-    if np.isnan(square.values.diagonal()).all():
-        return named
-    if _has_zero_diagonal(square):
-        # Co-occurrences and correlations are often saved with the diagonal zeroed.
-        is_sure = named == "dissimilarity" or (square.named_kind is None and not _could_be_ties(square.values))
-        return "dissimilarity" if is_sure else None
-    return "similarity" if diagonal_is_largest(square.values) else named
-
-
-def _could_be_ties(values: Floats) -> bool:
-    """As in a network's counts: most pairs differ by direction, or many are zero between objects that are no twins."""
-    top = values[:200, :200]
-    if not mirror.only_triangle(top):
-        found = mirror.differences(top, float(np.fmax.reduce(np.abs(top), axis=None)))
-        if found.serious > max(2, found.compared / 2):
-            return True
-    top = np.fmax(top, top.T)
-    rows, columns = np.nonzero(np.triu(top == 0, 1))
-    if len(rows) < max(3, 0.05 * len(top) * (len(top) - 1)):
-        return False
-    rows, columns = rows[:: 1 + len(rows) // 200], columns[:: 1 + len(rows) // 200]
-    return bool(np.mean(np.fmax.reduce(np.abs(top[rows] - top[columns]), axis=1) > 0.2 * np.nanmax(top)) > 0.5)
 
 
 def _symmetric(
@@ -246,7 +138,7 @@ def _near_or_far(square: Square) -> Question:
 
 
 def _with_zero_diagonal(square: Square, values: Floats, notes: Notes) -> Floats:
-    if not _has_zero_diagonal(square) and not np.isnan(values.diagonal()).all():
+    if not has_zero_diagonal(square) and not np.isnan(values.diagonal()).all():
         i = int(np.nanargmax(np.abs(values.diagonal())))
         notes.append(f"The diagonal was set to zero ({square.pair(i, i)} in the data).")
     return _with_diagonal(values, 0) if values.diagonal().any() else values
@@ -278,7 +170,7 @@ def _as_similarities(square: Square, values: Floats, notes: Notes) -> Floats:
     blank = np.isnan(values.diagonal())
     if blank.all():
         return values
-    if _has_zero_diagonal(square) and square.survey.highest > 0:
+    if has_zero_diagonal(square) and square.survey.highest > 0:
         notes.append("The zeros on the diagonal were taken as blank, since no object is least similar to itself.")
         return _with_diagonal(values, np.nan)
     if not blank.any():

@@ -82,4 +82,6 @@ def _draw_on_one_stock(split: Split, is_plain: bool) -> bool:
     left, right = (set(side) for side in zip(*split.values(), strict=True))
     n, pairs = len(left | right), {frozenset(pair) for pair in split.values() if pair[0] != pair[1]}
     is_shared = len(left & right) >= (n - 2) / 2 and n >= (3 if is_plain else 4)
-    return is_shared and len(pairs) >= (n if is_plain else 0.7 * n * (n - 1) / 2)
+    # Places on a grid, such as `10, 10`, have every combination.
+    is_grid = len(split) == n * n and all(name.isdigit() for name in left)
+    return is_shared and not is_grid and len(pairs) >= (n if is_plain else 0.7 * n * (n - 1) / 2)

@@ -11,7 +11,7 @@ import pyarrow as pa
 from mds_core.data.judgements import Judgements
 from mds_core.data.reading_facts import PairsAveraged
 from mds_core.reading import sizes
-from mds_core.reading.layouts.matrix import Square
+from mds_core.reading.layouts.evidence import Square
 from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Note, Notes
 from mds_core.reading.numerals import Texts

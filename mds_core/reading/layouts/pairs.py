@@ -31,7 +31,14 @@ def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
         return None
     told = options.kind is not None or options.value_column is not None
     ends = _pair_columns(block, told)
-    if ends is None or not (found := _value_columns(block, ends, options, told)):
+    if ends is None:
+        return None
+    if not (found := _value_columns(block, ends, options, told)):
+        if body.width == 3 and body.height >= 30 and body.mostly_text.sum() == 2 and min(ends) == 1:
+            names = " and ".join(map(block.mention, ends))
+            raise Question(
+                f"{names} name pairs of objects, but no column says how alike they are. Add one.", [AS_TABLE]
+            )
         return None
     rater = _rater_column(block, ends, found) if len(found) == 1 else None
     is_declared = told or vocabulary.name_a_pair(*(block.names[j] for j in ends))
@@ -114,8 +121,9 @@ def _pair_columns(block: Block, told: bool) -> tuple[int, int] | None:
 def _overlap(block: Block, a: int, b: int) -> float:
     """The share of the shorter column's names that the other has too; 0 for fewer than three objects."""
     one, other = (pc.unique(block.body.texts(slice(100_000), column)) for column in (a, b))
-    both = int(pc.sum(pc.is_in(one, other)).as_py())
-    return both / min(len(one), len(other)) if len(one) + len(other) - both >= 3 else 0
+    one, other = (names.filter(pc.not_equal(names, "")) for names in (one, other))
+    both = int(pc.sum(pc.is_in(one, other)).as_py() or 0)
+    return both / min(len(one), len(other)) if both and len(one) + len(other) - both >= 3 else 0
 
 
 def _lists_most_pairs(block: Block, a: int, b: int) -> bool:

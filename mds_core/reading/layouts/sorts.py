@@ -14,7 +14,8 @@ from mds_core.data.read_options import LeftOut, ReadOptions
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import sizes, vocabulary
 from mds_core.reading.layouts import raters
-from mds_core.reading.layouts.matrix import Square, matrix_dataset
+from mds_core.reading.layouts.evidence import Square
+from mds_core.reading.layouts.matrix import matrix_dataset
 from mds_core.reading.layouts.table import row_labels, typed_frame
 from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Notes

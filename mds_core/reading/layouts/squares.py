@@ -11,8 +11,8 @@ from mds_core.data.dataset import Dataset
 from mds_core.data.read_options import LeftOut, ReadOptions
 from mds_core.errors import Answer, Question
 from mds_core.reading import sizes, vocabulary
-from mds_core.reading.layouts import matrix
-from mds_core.reading.layouts.matrix import Square
+from mds_core.reading.layouts import evidence, matrix
+from mds_core.reading.layouts.evidence import Square
 from mds_core.reading.layouts.table import typed_frame
 from mds_core.reading.names import Match, match_columns
 from mds_core.reading.structure import columns, labels
@@ -102,7 +102,7 @@ def _read(block: Block, label: int | None, has_diagonal: bool | None) -> Found |
         cells, values = block.with_columns(kept), values[down][:, across]
         match = match_columns(np.array(rows)[down].tolist(), cells.names)
         # Rows and columns that are merely numbered alike are no evidence.
-        if not match or not matrix.looks_like_matrix(Square(matrix.placed(values, match), pd.Index(match.labels))):
+        if not match or not evidence.looks_like_matrix(Square(evidence.placed(values, match), pd.Index(match.labels))):
             return None
     if not (match and match.by_label):
         match = _by_position(values, rows, heads, match, has_diagonal)
@@ -111,9 +111,9 @@ def _read(block: Block, label: int | None, has_diagonal: bool | None) -> Found |
     corner = "" if label is None else block.names[label]
     index = labels.label_index(pa.array(match.labels, pa.string()), corner, notes)
     kind = vocabulary.kind_named_in(corner, block.context) or block.kind
-    square = Square(matrix.placed(values, match), index, kind, [*notes, *filter(None, [match.note])])
+    square = Square(evidence.placed(values, match), index, kind, [*notes, *filter(None, [match.note])])
     beside = block.with_columns([j for j in np.setdiff1d(range(body.width), kept).tolist() if j != label])
-    evident = match.by_label or matrix.looks_like_matrix(square)
+    evident = match.by_label or evidence.looks_like_matrix(square)
     return Found(square, cells, match, block.option_for(label), beside, evident)
 
 
@@ -124,8 +124,8 @@ def _strangers(values: Floats, match: Match) -> list[str]:
         return []
     if len(lone) > 1 or vocabulary.words(lone[0]) in ("m", "n", "mean", "sd"):
         return lone
-    square = matrix.placed(values, match)
-    return [] if np.isnan(square.diagonal()).all() and matrix.is_blank_triangle(square) else lone
+    square = evidence.placed(values, match)
+    return [] if np.isnan(square.diagonal()).all() and evidence.is_blank_triangle(square) else lone
 
 
 def _all_crosses(block: Block) -> Flags:
@@ -175,11 +175,11 @@ def _by_position(
 
 
 def _lacks_diagonal(values: Floats, rows: list[str], heads: list[str], has_diagonal: bool | None) -> bool:
-    if len(values) < 2 or not matrix.is_blank_triangle(values):
+    if len(values) < 2 or not evidence.is_blank_triangle(values):
         return False
-    if has_diagonal is not None or matrix.has_constant_diagonal(values):
+    if has_diagonal is not None or evidence.has_constant_diagonal(values):
         return has_diagonal is False
-    if len(values) < 4 or not matrix.diagonal_is_largest(values):
+    if len(values) < 4 or not evidence.diagonal_is_largest(values):
         return True
     if rows and not heads:
         # Covariances bound their rows, but so do the similarities of neighbours in a series.

@@ -12,8 +12,8 @@ from mds_core.data.dataset import Dataset
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading.grid import grid_of
-from mds_core.reading.layouts import matrix, mirror, raters, squares
-from mds_core.reading.layouts.matrix import Square
+from mds_core.reading.layouts import evidence, matrix, mirror, raters, squares
+from mds_core.reading.layouts.evidence import Square
 from mds_core.reading.layouts.pair_values import Pairs, pair_square
 from mds_core.reading.layouts.table import table_dataset
 from mds_core.reading.notes import Notes
@@ -46,8 +46,8 @@ def stack_in(block: Block, options: ReadOptions) -> Dataset | None:
             continue
         cells = whole.body.take(columns=np.isin(whole.body.columns, found.cells.body.columns))
         values = [squares.right_aligned(layer) for layer in cells.numbers.reshape(layers, period, -1)]
-        stack = [replace(found.square, values=matrix.placed(layer, found.match)) for layer in values]
-        if not found.match.by_label and not all(map(matrix.looks_like_matrix, stack[:5])):
+        stack = [replace(found.square, values=evidence.placed(layer, found.match)) for layer in values]
+        if not found.match.by_label and not all(map(evidence.looks_like_matrix, stack[:5])):
             continue
         notes = [note for note in found.square.notes if note not in block.notes]
         notes += () if is_parted else whole.notes

@@ -89,6 +89,9 @@ def from_text(texts: Texts, name: str, notes: Notes) -> tuple[Any, Role]:
     texts = _without_blanks(texts)
     sample = texts.drop_null()[:SAMPLE]
     first = sample[:50].to_pylist()
+    if first and name.endswith(first[0]) and texts.null_count and len(pc.unique(texts.drop_null())) == 1:
+        notes.append("In columns that only repeat their header, as a survey's choices do, that is 1 and a blank 0.")
+        return flags(texts.is_valid()).astype(np.float64), "variable"
     readings = (
         ("(?i)true$|false$", _truth_values),
         ("[xX×✓✔+]$", _presences),

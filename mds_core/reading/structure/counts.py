@@ -45,7 +45,8 @@ def are_sparse(values: Floats) -> bool:
     if np.mean(highest == 1) > 0.5 and _are_whole(values[:, highest == 1]):
         # Yes and no are presences only where there are many, mostly absent, and no age or income stands among them.
         is_rare = np.fmin.reduce(values, axis=0) <= highest / 15
-        return bool(variables >= 10 and share >= 0.6 and is_rare.mean() >= 0.95)
+        is_measured = not _are_whole(values[:, ~zeros.any(axis=0)])
+        return bool(variables >= 10 and share >= 0.6 and not is_measured and is_rare.mean() >= 0.95)
     if not _are_whole(values):
         return bool(variables >= 10 and share >= 0.4)
     # Ratings from 0 to 10 have zeros too.

@@ -84,7 +84,10 @@ def _header_row(sample: Grid, numeric: Flags) -> int | None:
     is_in_triangle = triangle is not None and triangle <= first
     if not is_in_triangle and number_headers.is_header(sample.take(slice(first, None)), numeric, has_words):
         return first
-    return _best_header(sample, wordy) if has_words else None
+    if has_words:
+        return _best_header(sample, wordy)
+    # The only numbers may be the row numbers, over which pandas writes nothing.
+    return first - 1 if first == _header_of_words(sample, filled) + 1 and not sample.filled[first - 1, 0] else None
 
 
 def _header_of_words(sample: Grid, filled: Indices) -> int:

@@ -75,7 +75,7 @@ def _holds_codes(block: Block, column: int) -> bool:
         vocabulary.says(vocabulary.KEY_HEADER, name)
         or (vocabulary.says(vocabulary.DATE_HEADER, name) and _are_dates(body.numbers[:200, column]))
         or (column == 0 and vocabulary.says(vocabulary.THING_HEADER, name))
-        or (column == 0 and _are_serials(body.numbers[:200, 0]))
+        or (column == 0 and (_are_serials(body.numbers[:200, 0]) or _count_again(body.numbers[:200, 0])))
         or (min(column, body.width - column) < 8 and _has_leading_zeros(body, column))
     )
 
@@ -86,6 +86,12 @@ def _has_id_header(block: Block, column: int) -> bool:
         return False
     is_id_like = vocabulary.says(vocabulary.ID_HEADER, name) or (column == 0 and block.has_blank_corner)
     return is_id_like and distinct_share(block.body, column) >= (0.9 if column else 0.5)
+
+
+def _count_again(values: Floats) -> bool:
+    """1, 2, 3 and so on, which starts again for each group of rows."""
+    steps = np.diff(values, prepend=0)
+    return len(values) >= 15 and bool(np.mean(steps == 1) >= 0.8 and (steps < 0).any())
 
 
 def _are_serials(values: Floats) -> bool:
