@@ -10,13 +10,14 @@ import pandas as pd
 
 from mds_core.data.design import Design
 from mds_core.data.labels import among
+from mds_core.data.segments import MAX_SEGMENTS, Segments
 from mds_core.settings import MAX_DIMENSIONS
 from mds_core.support.arrays import Floats
 from mds_core.support.validation import Choices, choice, number, rule
 
 PAGES = ("map", "data", "steps", "fit", "explain", "compare")
 OUTLINES = ("none", "hull", "ellipse")
-MAX_CLUSTERS = 10
+MAX_CLUSTERS = MAX_SEGMENTS
 MAX_NEIGHBOURS = 20
 LONGEST_TITLE, LONGEST_SOURCE, LONGEST_AXIS_NAME = 120, 240, 60
 PICTURE_SIZES = ("slide", "square", "85mm", "170mm")
@@ -87,6 +88,8 @@ class View(Choices):
     """Colour by each object's misfit, instead of by `color`."""
     clusters: int = number(0, 0, MAX_CLUSTERS)
     """Colour by this many hierarchical clusters, instead of by `color`."""
+    segments: Segments = Segments()  # noqa: RUF009 (it is frozen)
+    """The names of those clusters, and the analyst's own groups."""
     size: str | None = None
     symbol: str | None = None
     labels: bool | None = None
@@ -157,6 +160,7 @@ class View(Choices):
         return self.changed(
             **{name: None for name in ("color", "size", "symbol", "label_by") if getattr(self, name) not in columns},
             arrows=arrows,
+            segments=Segments(),
             design=self.design.among(columns),
             selection=among(labels, self.selection),
             hidden=[name for name in self.hidden if name in groups],

@@ -293,6 +293,7 @@ def test_users_text_stays_text_on_pages_and_in_the_report(server, visit, tmp_pat
     page, requests = visitor.context.new_page(), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "report.html").as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
     page.wait_for_function(
         "[...document.querySelectorAll('.figure')].every((figure) => figure.querySelector('.main-svg'))"
     )

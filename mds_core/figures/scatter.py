@@ -7,7 +7,7 @@ import numpy as np
 from mds_core.figures.dots import Dots
 from mds_core.figures.frame import NARROW, Frame
 from mds_core.figures.label_board import Placed
-from mds_core.figures.labels import Sheet, place_labels
+from mds_core.figures.labels import ALL_LABELLED, Sheet, place_labels
 from mds_core.figures.layers import Layer, Tag, layers_of
 from mds_core.figures.scene import Scene
 from mds_core.figures.scenery import scene_of
@@ -105,7 +105,9 @@ def _annotation(scene: Scene, stage: Stage, label: Label) -> Spec:
         if len(scene.view.selection) <= 2 and name in scene.view.selection:
             look |= {"font": {"color": SELECTED}, "bgcolor": VEIL}
     else:
-        look |= {"font": label.tag.font, "bgcolor": VEIL}
+        look["font"] = label.tag.font
+        if len(scene.labels) > ALL_LABELLED:
+            look["bgcolor"] = VEIL
         if label.tag.arrow is not None:
             look["name"] = f"arrow:{label.tag.arrow}"
     side = label.place.side
