@@ -337,9 +337,17 @@ def test_stations_numbered_again_on_each_river():
     assert (data.labels[-1], data.variables) == ("8 Ouse", ["ph", "cond"])
 
 
+def test_stations_numbered_with_their_tributaries():
+    data = read_back("Stations,ph,cond\n1,7.8,193\n2,7.6,232\n2.1,8,260\n3,7.1,240\n")
+    assert (list(data.labels), data.variables) == (["1", "2", "2.1", "3"], ["ph", "cond"])
+
+
 def test_traits_among_many_rare_flags_are_no_counts():
     frame = pd.DataFrame(RNG.random((40, 20)) < 0.2).astype(int).add_prefix("flag")
-    assert (read(frame).content, read(frame.assign(mass=RNG.lognormal(0, 2, 40))).content) == ("counts", "measurements")
+    assert (
+        read(frame).content,
+        read(frame.assign(mass=RNG.lognormal(0, 2, 40), share=np.linspace(0, 1, 40))).content,
+    ) == ("counts", "measurements")
 
 
 def test_plots_named_by_their_place_on_a_grid_are_no_pairs():

@@ -42,7 +42,7 @@ def are_sparse(values: Floats) -> bool:
     share = zeros.sum() / np.count_nonzero(~np.isnan(values))
     if zeros.any(axis=0).mean() < 0.6:
         return False
-    if np.mean(highest == 1) > 0.5 and _are_whole(values[:, highest == 1]):
+    if np.mean((highest == 1) & ~(np.floor(values) < values).any(axis=0)) > 0.5:
         # Yes and no are presences only where there are many, mostly absent, and no age or income stands among them.
         is_rare = np.fmin.reduce(values, axis=0) <= highest / 15
         is_measured = not _are_whole(values[:, ~zeros.any(axis=0)])

@@ -62,7 +62,15 @@ def id_columns(block: Block) -> list[int]:
     marked = [int(j) for j in np.flatnonzero(whole) if _holds_codes(block, int(j)) or _has_id_header(block, int(j))]
     consecutive = [int(j) for j in np.flatnonzero(whole & unique) if j not in marked and _is_consecutive(block, int(j))]
     # pandas writes nothing over its index, which may be of depths or times.
-    if block.has_blank_corner and 0 not in marked + consecutive and body.is_number[:, 0].all():
+    # Stations may be numbered 1, 2, 2.1, 3.
+    is_numbering = (top[:1, 0] == 1).any() and vocabulary.says(
+        vocabulary.THING_HEADER, block.names[0].removesuffix("s")
+    )
+    if (
+        (block.has_blank_corner or (is_numbering and (np.diff(top[:, 0]) > 0).all()))
+        and 0 not in marked + consecutive
+        and body.is_number[:, 0].all()
+    ):
         marked += [0] * (distinct_share(body, 0) == 1)
     # Many such columns are rankings.
     return sorted(marked + (consecutive if len(consecutive) <= 2 else []))
