@@ -11,6 +11,7 @@ from mds_core.data import shaping_facts  # noqa: F401 (`kinds_of_fact` lists tho
 from mds_core.data.facts import Fact
 from mds_core.data.filtering import filter_of
 from mds_core.data.judgements import Judgements
+from mds_core.data.label_column import LabelColumn
 from mds_core.data.labels import positions
 from mds_core.data.pools import Pool
 from mds_core.data.read_options import Kind, LeftOut, ReadOptions
@@ -76,6 +77,8 @@ class Dataset:
     shape: Shape = field(default_factory=Shape)
     annotations: tuple[pd.DataFrame, ...] = ()
     """The frames that were joined, each as it was given."""
+    label_column: LabelColumn | None = None
+    """How the labels stood in the file. By default they came first, as they are."""
 
     def __repr__(self) -> str:
         columns = f", {count(len(self.variables), 'variable')}" if self.kind == "table" else ""

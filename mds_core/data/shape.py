@@ -41,6 +41,8 @@ class Filter(Choices):
     """Whether what meets the condition is kept or left out."""
     on: Level = choice("rows", get_args(Level))
     """A table's rows or a matrix's respondents, before they are pooled; or the dots that result."""
+    title: str = ""
+    """What the labels in `values` have in common, such as their segment; it is shown in their place."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -52,6 +54,8 @@ class Filter(Choices):
     @property
     def words(self) -> str:
         """`region is 'North' or 'East'`, `age is from 18 to 65`."""
+        if self.title:
+            return self.title
         if self.values is None:
             low, high = (f"{end:,.10g}" if isinstance(end, float) else end for end in (self.low, self.high))
             condition = f"from {low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"

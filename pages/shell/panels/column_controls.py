@@ -77,7 +77,8 @@ def _actions(ticked: pd.DataFrame) -> None:
                 f"Role of {count(len(names), 'column')}",
                 "role",
                 roles.pop() if len(roles) == 1 and roles <= set(ROLES) else None,
-                lambda role: role and set_role(names, role),
+                partial(set_role, names),
+                required=True,
                 options=ROLES,
                 format_func=str.capitalize,
             )
