@@ -125,7 +125,9 @@ class Analysis:
 
     @lazy
     def stress1(self) -> float:
-        """Kruskal's Stress-1 of the whole map."""
+        """Kruskal's Stress-1 of the whole map. For INDSCAL, the root mean square of the respondents' own."""
+        if self.solution.stress1 is not None:
+            return self.solution.stress1
         if not self.stress1_is_sampled:
             return stress_of(self.space.matrix(), self.points, self.method.transformation)
         return sampled_stress1(self.space, self.points, self.method.transformation)
@@ -133,7 +135,17 @@ class Analysis:
     @property
     def stress1_is_sampled(self) -> bool:
         """Whether `stress1` is estimated from a sample of pairs."""
-        return self.is_approximate or len(self.space) > min(ALL_PAIRS_LIMIT, self.space.exact_limit)
+        is_large = len(self.space) > min(ALL_PAIRS_LIMIT, self.space.exact_limit)
+        return self.solution.stress1 is None and (self.is_approximate or is_large)
+
+    @property
+    def rater_weights(self) -> pd.DataFrame | None:
+        """For INDSCAL, the factor by which each respondent stretches each axis. A shared copy only numbers them."""
+        weights = self.solution.rater_weights
+        if weights is None:
+            return None
+        raters = self.dataset.raters if len(self.dataset.raters) else pd.RangeIndex(1, len(weights) + 1)
+        return pd.DataFrame(weights, index=raters.rename("respondent"), columns=self.axes, copy=True)
 
     @property
     def standardized(self) -> pd.DataFrame | None:

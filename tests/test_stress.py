@@ -305,7 +305,7 @@ def test_starts_that_agree_get_no_note():
     assert not any("Few starts" in note for note in result.notes)
 
 
-@pytest.mark.parametrize("name", methods.METHODS)
+@pytest.mark.parametrize("name", ["classical", *METHODS])
 def test_a_method_record_says_what_its_fit_does(name):
     result = mds.analyze(cloud(12, 4), method=name, starts=3)
     assert result.method is methods.METHODS[name]

@@ -149,6 +149,8 @@ def measure(dataset: Dataset, settings: Settings, progress: Progress = silent) -
         is_worth_holding = space.points is None and len(space) <= space.exact_limit
         return replace(space, held=space.matrix(progress)) if is_worth_holding else space
 
+    if given.judgements and given.excluded:
+        dataset = replace(dataset, judgements=given.judgements.of_objects(given.labels.get_indexer(dataset.labels)))
     # A symmetric matrix is its own transpose, so either memory order gives rows without a copy.
     values = dataset.frame.to_numpy(dtype=float)
     values = np.ascontiguousarray(values.T if values.flags.f_contiguous else values)

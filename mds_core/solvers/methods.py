@@ -1,6 +1,6 @@
 """The methods of scaling as records, and the corrections of the classical one. Importing this loads no solver."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal
 
@@ -34,6 +34,10 @@ class Method(Option):
     can_rotate: bool = True
     """Whether the map means the same when it is turned."""
     needs_every_pair: bool = False
+    weights_raters: bool = False
+    """Whether it fits a matrix for each respondent, and gives each a weight for each axis."""
+    without_zero: str | None = None
+    """The method that stands in where similarities were subtracted from their maximum, which is no true zero."""
     takes_starts: bool = True
     takes_correction: bool = False
     matrices: int = 2
@@ -46,10 +50,28 @@ class Method(Option):
         solution: Solution = resolve_name(self.solver)(space, settings, progress)
         return solution
 
+    def suits(self, space: "Space") -> bool:
+        """Whether the data hold what it needs."""
+        if self.weights_raters:
+            judgements = space.dataset.judgements
+            return judgements is not None and not judgements.is_sort and len(judgements.raters) > 1
+        return not (self.needs_every_pair and space.has_missing_pairs)
+
     def __repr__(self) -> str:
         return f"<Method: {self.name}>"
 
 
+_INDSCAL = Method(
+    "INDSCAL",
+    "One common map, whose axes each respondent stretches in their own way.",
+    citation="individual differences scaling (INDSCAL; Carroll and Chang 1970) with a ratio transformation",
+    formula=r"X, W = \arg\min \sum_k "
+    r"\frac{\sum_{i<j} (\|W_k (x_i - x_j)\| - \hat{d}_{ijk})^2}{\sum_{i<j} \hat{d}_{ijk}^2}",
+    solver="mds_core.solvers.indscal.fit:solve",
+    can_rotate=False,
+    weights_raters=True,
+    without_zero="indscal-interval",
+)
 METHODS = {
     "classical": Method(
         "Classical",
@@ -91,6 +113,15 @@ METHODS = {
         formula=r"X = \arg\min \sum_{i<j} \frac{(\|x_i - x_j\| - d_{ij})^2}{d_{ij}}",
         has_sammon_weights=True,
     ),
+    "indscal": _INDSCAL,
+    "indscal-interval": replace(
+        _INDSCAL,
+        name="INDSCAL (interval)",
+        use="The same for ratings, whose zero is arbitrary.",
+        citation="individual differences scaling (INDSCAL; Carroll and Chang 1970) with an interval transformation",
+        transformation="interval",
+        without_zero=None,
+    ),
 }
 CORRECTIONS = {
     "none": Option("None", "Leaves negative eigenvalues as they are."),
@@ -101,4 +132,5 @@ CORRECTIONS = {
 
 def method_of(settings: "Settings") -> Method:
     """The record of the method in settings that have their defaults filled in."""
-    return METHODS[str(settings.method)]
+    method = METHODS[str(settings.method)]
+    return METHODS[method.without_zero] if method.without_zero and settings.conversion == "max-minus" else method

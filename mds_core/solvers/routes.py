@@ -21,7 +21,7 @@ def fit(space: Space, settings: Settings, progress: Progress) -> Solution:
     method = method_of(settings)
     if method.needs_every_pair:
         space.require_every_pair(f"{method.name} MDS")
-    if not needs_matrix(space, settings) or len(space) <= exact_limit(space, settings):
+    if method.weights_raters or not needs_matrix(space, settings) or len(space) <= exact_limit(space, settings):
         return _with_axes(method.fit(space, settings, progress))
     if method.is_spectral and (solution := solve_by_patterns(space, settings, progress)):
         return _with_axes(solution)

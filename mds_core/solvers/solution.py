@@ -3,8 +3,24 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from mds_core.support.arrays import Floats, Indices
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Resampled:
+    """How a map's objects moved when its respondents were resampled. It holds nothing of any one respondent."""
+
+    scatter: Floats
+    """Objects × axes × axes: each one's covariance, with no allowance yet for few respondents. NaN if too few."""
+    freedom: Floats
+    """The degrees of freedom of each of those."""
+    p: Floats
+    """For each pair, in the order of `pdist`: the p-value of the two having one place."""
+    raters: int
+    resamples: int
+    seed: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,6 +43,13 @@ class Solution:
     """The rows that were fitted, where the others were placed around them."""
     landmark_weights: Floats | None = None
     """How many objects each landmark stands for. None means equal shares."""
+    rater_weights: Floats | None = None
+    """For INDSCAL, a row for each respondent and a column for each axis; NaN for one who had no part in the fit."""
+    stress1: float | None = None
+    """Where it is not that of the pooled dissimilarities."""
+    resampled: Resampled | None = None
+    preferences: pd.DataFrame | None = None
+    """With `resampled`, what a shared copy keeps in the place of the respondents' rows."""
 
     def __repr__(self) -> str:
         return f"<Solution: {self.points.shape[0]:,} × {self.points.shape[1]}>"

@@ -32,6 +32,14 @@ def finest(pairs: Pairs) -> Precision:
     return Precision(1e-12, 1e-25) if pairs.size <= SMALL else Precision(ROUGH.share, 1e-12 if pairs.cells else 1e-15)
 
 
+def workspace(start: Floats, precision: Precision, norm: float) -> tuple[Floats, Floats]:
+    """The `work` and `state` of `kernels.advance`, at flat parameters with no penalty. `norm` is the loss's unit."""
+    work, state = np.zeros((kernels.DIRECTION + 1, len(start))), np.zeros(kernels.PENALTY + 1)
+    work[kernels.TRIAL] = work[kernels.BEST] = start
+    state[kernels.LOSS :] = np.inf, 0, 0, 1, 0, 0, precision.share, precision.floor * norm, len(start), 0
+    return work, state
+
+
 @dataclass(frozen=True, eq=False)
 class Minimum:
     """Where a descent ended."""
@@ -78,12 +86,10 @@ class Descent:
         pairs = self.pairs
         transformation = kernels.RATIO if as_ratio else pairs.transformation
         smoothing = (smoothing * pairs.typical) ** 2 + LEAST_SMOOTHING
-        work, state = np.zeros((kernels.DIRECTION + 1, start.size)), np.zeros(kernels.PENALTY + 1)
+        work, state = workspace(start.T.ravel(), precision, pairs.norm)
         points, gradient, best = (
             work[row].reshape(-1, pairs.size) for row in (kernels.TRIAL, kernels.GRADIENT, kernels.BEST)
         )
-        points[:] = best[:] = start.T
-        state[kernels.LOSS : kernels.KEPT] = np.inf, 0, 0, 1, 0, 0, precision.share, precision.floor * pairs.norm
         kept = start.size if kept_axes is None else kept_axes * pairs.size
         state[kernels.KEPT :] = kept, penalty * pairs.norm / pairs.typical**2 / pairs.size
 

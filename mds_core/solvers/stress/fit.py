@@ -93,13 +93,7 @@ def fit_stress(
             notes.append(collapse)
         else:
             best = _without_idle_axes(descend, best, is_ordinal)
-    if starts >= FEWEST_TO_COMPARE and agreeing < 2 and not collapse and best.loss > NEGLIGIBLE_STRESS**2:
-        notes.append(
-            f"Few starts agree: {agreeing or 'none'} of {starts} reached the lowest stress that was found, so a better "
-            "map may exist. Raise the number of starts, or try another seed."
-        )
-    if not best.converged:
-        notes.append("The fit stopped before it had converged, so a slightly better map may exist.")
+    notes += search_notes(starts, agreeing, 0.0 if collapse else best.loss, best.converged)
     if (found := best.points.shape[1]) < dimensions:
         notes.append(f"The map has {count(found, 'dimension')}, not {dimensions}: more would fit these data no better.")
     points = fix_signs(principal_axes(best.points) * pairs.unit)
@@ -111,6 +105,19 @@ def fit_stress(
         converged=best.converged,
         collapsed=bool(collapse),
     )
+
+
+def search_notes(starts: int, agreeing: int, loss: float, converged: bool) -> list[str]:
+    """The reasons to think that a better map exists."""
+    notes = []
+    if starts >= FEWEST_TO_COMPARE and agreeing < 2 and loss > NEGLIGIBLE_STRESS**2:
+        notes.append(
+            f"Few starts agree: {agreeing or 'none'} of {starts} reached the lowest stress that was found, so a better "
+            "map may exist. Raise the number of starts, or try another seed."
+        )
+    if not converged:
+        notes.append("The fit stopped before it had converged, so a slightly better map may exist.")
+    return notes
 
 
 def _without_idle_axes(descend: Descent, best: Minimum, is_ordinal: bool) -> Minimum:

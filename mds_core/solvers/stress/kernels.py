@@ -99,6 +99,17 @@ def fit_line(total: float, product: float, moments: Moments) -> tuple[float, flo
 
 
 @kernel
+def fit_lines(distances: Floats, dissimilarities: Floats, edges: Indices, moments: Floats, lines: Floats) -> None:
+    """`fit_line` between each two `edges`, where the mean square is 1. `moments` has each mean and Σ(δ − mean)²."""
+    for row in range(len(lines)):
+        start, stop, mean = edges[row], edges[row + 1], moments[row, 0]
+        total, product = line_sums(distances[start:stop], dissimilarities[start:stop], distances[:0], mean)
+        lines[row, 0], lines[row, 1] = fit_line(
+            total, product, (mean, moments[row, 1], stop - start, 1.0 * (stop - start))
+        )
+
+
+@kernel
 def _fit_order(distances: Floats, order: Indices, ties: Indices, pools: Floats) -> float:
     """Replace the distances by their monotone fit. Returns its sum of squares."""
     # Ties are free to part, so each run of them takes the map's order. It changes little from one call to the next.

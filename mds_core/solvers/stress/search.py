@@ -62,13 +62,13 @@ def search(
 
     minima = list(several(start, range(starts)))
     losses = [found.loss for found in minima]
-    best = next(found for found in minima if _is_as_good(found.loss, min(losses)))
+    best = next(found for found in minima if is_as_good(found.loss, min(losses)))
     perturbations = _perturbations(pairs.size, starts, count_agreeing(losses, best))
     for first in range(0, perturbations, ROUND):
         if best.loss < NEGLIGIBLE:
             break
         for found in list(several(perturb, range(first, first + ROUND))):
-            best = best if _is_as_good(best.loss, found.loss) else found
+            best = best if is_as_good(best.loss, found.loss) else found
         done += 0.3 * ROUND / perturbations
     agreeing = count_agreeing(losses, best)
     if pairs.size <= SMALL or best.loss < 1e-5:
@@ -79,7 +79,7 @@ def search(
 
 def count_agreeing(losses: list[float], best: Minimum) -> int:
     """How many of the starts' losses are as low as the best one, but for the roughness of a descent."""
-    return sum(_is_as_good(loss, best.loss, 1e-3) for loss in losses)
+    return sum(is_as_good(loss, best.loss, 1e-3) for loss in losses)
 
 
 def _perturbations(size: int, starts: int, agreeing: int) -> int:
@@ -89,7 +89,8 @@ def _perturbations(size: int, starts: int, agreeing: int) -> int:
     return starts // 2 if agreeing > starts / 4 else starts * (4 if size <= 100 else 1)
 
 
-def _is_as_good(loss: float, least: float, share: float = 1e-4) -> bool:
+def is_as_good(loss: float, least: float, share: float = 1e-4) -> bool:
+    """Whether a loss is within `share` of the least one."""
     return loss <= least * (1 + share) + NEGLIGIBLE
 
 
@@ -116,7 +117,7 @@ class Strategies:
         if not is_thorough and len(classical) > SMALL:
             return flattened
         direct = self.descend(classical[:, : self.axes], ROUGH)
-        return direct if _is_as_good(direct.loss, flattened.loss) else flattened
+        return direct if is_as_good(direct.loss, flattened.loss) else flattened
 
     def from_random(self, number: int) -> Minimum:
         """The minimum below random points: directly, through spare axes or with smoothing, by turns."""

@@ -1,0 +1,1 @@
+"""INDSCAL: one common map, whose axes each respondent stretches by weights of their own."""
