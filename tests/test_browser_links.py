@@ -104,7 +104,7 @@ def test_a_view_only_link_opens_on_its_map_and_fits_a_phone(server, visit, shops
     assert "'v'" not in maker.page.get_by_role("dialog").inner_text()
     maker.context.close()
 
-    reader = visit(link, 375, 667)
+    reader = visit(link, width=375, height=667)
     assert view.title in reader.text
     assert reader.points() == points
     assert not any(word in reader.text for word in ("Export", "Distance", "Explain", "Pages and data"))

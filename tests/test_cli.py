@@ -162,6 +162,7 @@ def test_like_gives_a_new_file_every_saved_choice_and_names_those_that_do_not_ap
     assert_allclose(april.analysis.points, expected.points)
     assert (april.view.title, april.view.color) == ("Shops", "tier")
     assert april.recipe.inputs.data.options.transpose
+    assert ("e", "ignored") in april.recipe.inputs.shape.roles
     assert_allclose(mds.oriented(april.analysis, april.view), mds.oriented(saved.analysis, turned), atol=0.2)
     assert "'shop 1'" in run("april.csv", "--like=march.mds", "--exclude=shop 1", status=1)[1]
 

@@ -6,6 +6,7 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,10 +15,12 @@ from pandas.testing import assert_frame_equal
 from shapes import matrix_of
 
 import mds_core as mds
+from mds_core.data.read_options import ReadOptions
+from mds_core.data.shape import Shape
 from mds_core.recipe import File, Inputs, Recipe
 from mds_core.sharing import links
 from mds_core.sharing.contents import contents
-from mds_core.sharing.files import pack, unpack
+from mds_core.sharing.files import pack, unpack, unpack_picture
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -116,6 +119,29 @@ def test_every_kind_of_version_1_project_opens_and_can_be_saved_again(kind, expe
         assert result.distances.iloc[0, 1] == pytest.approx(expected["distance"])
         assert list(result.dataset.attributes) == expected["columns"]
         assert ("each the mean of 5 values" in mds.export.methods(result)) == (kind == "pooled pairs")
+
+
+def test_version_2_projects_and_pictures_still_open():
+    """Once version 2 is released, never write these fixtures anew."""
+    expected = json.loads((FIXTURES / "version2.json").read_text("utf-8"))
+    project = mds.load_project(FIXTURES / "version2.mds")
+    assert project.analysis.points.tolist() == expected["points"]
+    assert project.analysis.stress1 == pytest.approx(expected["stress1"])
+    assert (project.view.title, project.analysis.dataset.weights) == ("Brands", {"sweet": 2})
+    assert len(project.analysis.dataset.raters) == 4
+    assert mds.compare(project.analysis, project.pinned).m2 == pytest.approx(project.comparison.m2)
+    assert_allclose(mds.place(project.analysis, project.new_rows), project.placed)
+    assert "4 respondents" in mds.export.methods(unpack(links.parse(expected["copy"]).content).analysis)
+    picture = unpack_picture(links.parse(expected["picture"]).content)
+    assert picture.coordinates.to_numpy().tolist() == expected["points"]
+    assert b"Brands" in mds.export.report(picture)
+
+
+def test_the_defaults_that_version_2_leaves_out_keep_their_values():
+    """A saved project does not state them, so a changed one would change it."""
+    defaults = json.loads((FIXTURES / "version2.json").read_text("utf-8"))["defaults"]
+    for record in (mds.View, mds.Settings, Shape, ReadOptions):
+        assert msgspec.convert(defaults[record.__name__], record) == record()
 
 
 def test_a_version_1_project_is_as_editable_as_a_new_one():
@@ -281,6 +307,19 @@ def test_a_manifest_with_wrong_values_is_refused_or_can_be_drawn_and_exported(ac
             mds.export.methods(project.analysis)
         except mds.InputError:
             refusals += 1
+    assert refusals > 200
+
+
+def test_a_picture_with_wrong_values_is_refused_or_can_be_drawn():
+    content = links.parse(json.loads((FIXTURES / "version2.json").read_text("utf-8"))["picture"]).content
+    refusals = 0
+    for edited in list(edits(manifest_of(content)))[::3]:
+        try:
+            scene = unpack_picture(rewritten(content, project=json.dumps(edited))).scene
+        except mds.InputError:
+            refusals += 1
+        else:
+            mds.figures.scatter.scene_spec(scene, mds.figures.Canvas())
     assert refusals > 200
 
 

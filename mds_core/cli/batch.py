@@ -48,33 +48,30 @@ class Run:
         self.not_applied: list[str] = []
 
     def project(self) -> Project:
-        """A saved project keeps its map unless a flag changes its data or settings."""
-        model, given = self._model, self._given
-        file, data = self._data()
-        earlier = model.recipe.inputs if model and model.recipe else Inputs(file, shape=data.shape)
-        annotations = self._annotations(earlier)
-        data = self._shaped(data, earlier.shape, annotations)
-        typed = _typed(given, Settings)
-        inputs = Inputs(file, tuple(annotations), data.shape, earlier.settings.changed(**typed))
-        if (
-            model
-            and model is self._own
-            and not (typed or given.join or given.join_sheet)
-            and (data.shape == model.analysis.dataset.shape)
-        ):
-            project, self.not_applied = model, []
-        else:
-            result = self._analysis(data, inputs.settings, typed)
-            view = self._view(result)
-            project = Project(result, view, recipe=Recipe(inputs, view), parts={file: data.as_read, **annotations})
-            project = self._with_overlays(project, model) if model and model is self._own else project
-        changes = {
-            name: value for name in ("title", "picture_size", "background") if (value := vars(given)[name]) is not None
-        }
+        given, project = self._given, self._mapped()
+        names = ("title", "picture_size", "background")
+        changes = {name: value for name in names if (value := getattr(given, name)) is not None}
         if given.color:
             project.analysis.column(given.color)
             changes |= {"color": given.color, "color_as": None, "misfit": False, "clusters": 0}
         return replace(project, view=project.view.changed(**changes))
+
+    def _mapped(self) -> Project:
+        """A saved project keeps its map unless a flag changes its data or settings."""
+        given, typed = self._given, _typed(self._given, Settings)
+        own = None if given.like else self._own
+        file, data = self._data()
+        earlier = self._model.recipe.inputs if self._model and self._model.recipe else Inputs(file, shape=data.shape)
+        annotations = self._annotations(earlier)
+        shape, data = self._shaped(data.as_read, earlier.shape, annotations)
+        if own and not (typed or given.join or given.join_sheet) and data.shape == own.analysis.dataset.shape:
+            self.not_applied = []
+            return own
+        inputs = Inputs(file, tuple(annotations), shape, earlier.settings.changed(**typed))
+        result = self._analysis(data, inputs.settings, typed)
+        view = self._view(result)
+        project = Project(result, view, recipe=Recipe(inputs, view), parts={file: data.as_read, **annotations})
+        return self._with_overlays(project, own) if own else project
 
     def _data(self) -> tuple[File, Dataset]:
         typed = _typed(self._given, ReadOptions)
@@ -84,8 +81,9 @@ class Run:
             return self._own.recipe.inputs.data, self._own.analysis.dataset.as_read
         options = self._model.recipe.inputs.data.options if self._model and self._model.recipe else ReadOptions()
         saved = {name: value for name, value in _typed(options, ReadOptions).items() if name not in typed}
+        dropped: dict[str, Any] = {}
         try:
-            dropped, data = {}, read(self._source, **saved, **typed)
+            data = read(self._source, **saved, **typed)
         except Question:
             raise
         except InputError:
@@ -116,9 +114,9 @@ class Run:
             found[file] = read_annotations(source, sheet=given.join_sheet)
         return found
 
-    def _shaped(self, data: Dataset, shape: Shape, annotations: dict[File, pd.DataFrame]) -> Dataset:
-        as_read, frames = data.as_read, tuple(annotations.values())
-        is_table = as_read.kind == "table"
+    def _shaped(self, as_read: Dataset, shape: Shape, annotations: dict[File, pd.DataFrame]) -> tuple[Shape, Dataset]:
+        """The choices, resting ones too, and the dataset under those that apply."""
+        frames, is_table = tuple(annotations.values()), as_read.kind == "table"
 
         def with_flags(shape: Shape) -> Shape:
             shape = shape_flags.without_filters(shape, self._given, is_table)
@@ -129,13 +127,14 @@ class Run:
 
             return shape.changed(filters=[*shape.filters, *shape_flags.filters(self._given, level_of)])
 
-        if self._model:
-            shape, joining, phrases = applicable(as_read, with_flags(shape), frames)
-            self.not_applied += phrases
-            frames = tuple(
-                frame for file, frame in annotations.items() if not file.part or any(frame is each for each in joining)
-            )
-        return shaped(as_read, with_flags(shape), frames)
+        chosen = with_flags(shape)
+        if self._model is None:
+            return chosen, shaped(as_read, chosen, frames)
+        applying, joining, phrases = applicable(as_read, chosen, frames)
+        self.not_applied += phrases
+        kept = [frame for file, frame in annotations.items() if not file.part or any(frame is one for one in joining)]
+        # A flag that was passed over comes back here, to be refused.
+        return chosen, shaped(as_read, with_flags(applying), tuple(kept))
 
     def _analysis(self, data: Dataset, chosen: Settings, typed: dict[str, Any]) -> Analysis:
         settings = resting.for_data(chosen, data).changed(**typed) if self._model else chosen
@@ -159,7 +158,8 @@ class Run:
         assert project.recipe is not None and saved.recipe is not None
         comparison = placed = None
         with suppress(InputError):
-            comparison = saved.pinned and compare(project.analysis, saved.pinned, saved.recipe.pairs_by_row)
+            if saved.pinned:
+                comparison = compare(project.analysis, saved.pinned, saved.recipe.pairs_by_row)
         with suppress(InputError):
             placed = None if saved.new_rows is None else place(project.analysis, saved.new_rows)
         if saved.comparison is not None and comparison is None:

@@ -1,5 +1,6 @@
 """What the other map of a comparison was made from. Its places give that away, so sharing has to know."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mds_core.analysis import Analysis
@@ -20,7 +21,7 @@ class Basis:
 
 def basis_of(other: Analysis, beside: Analysis) -> Basis:
     data, table = other.dataset, other.space.table
-    more = (
+    more: Iterable[str] = (
         [] if other.labels.equals(beside.labels) else other.labels[locate(beside.labels, other.labels) < 0].astype(str)
     )
     return Basis(tuple(table.columns if table else ()), tuple(more), data.shape if data.respondents else None)

@@ -13,6 +13,7 @@ from mds_core.data.shaping import applicable, shaped
 from mds_core.distance.space import Space, measure
 from mds_core.project import Project
 from mds_core.recipe import File, Inputs
+from mds_core.resting import for_map
 from mds_core.sharing.archive import require, require_at_most
 from mds_core.sharing.saving import bare
 from mds_core.sharing.schema import PART_NAMES, Saved, SavedMap
@@ -48,12 +49,13 @@ def opened(saved: Saved, digest: str, progress: Progress) -> Project:
     )
     result = analysis(recipe.inputs, saved.map)
     pinned = analysis(recipe.pinned, saved.pinned) if recipe.pinned and saved.pinned else None
-    for points in (saved.placed, saved.comparison and saved.comparison.aligned):
+    for points in (saved.placed, saved.comparison.aligned if saved.comparison else None):
         require(points is None or (list(points.columns) == result.axes and np.isfinite(points.to_numpy()).all()))
     if saved.comparison:
         require(np.isfinite(saved.comparison.moves).all() and saved.comparison.aligned.index.is_unique)
         require(len(saved.comparison.moves) == len(saved.comparison.aligned))
-    return Project(result, recipe.view, saved.comparison, saved.placed, pinned, new_rows, recipe, parts)
+    view = for_map(recipe.view, result)
+    return Project(result, view, saved.comparison, saved.placed, pinned, new_rows, recipe, parts)
 
 
 def _analysis(dataset: Dataset, saved: SavedMap, progress: Progress) -> Analysis:
@@ -72,6 +74,8 @@ def _analysis(dataset: Dataset, saved: SavedMap, progress: Progress) -> Analysis
     if (landmarks := solution.landmarks) is not None:
         require(landmarks.ndim == 1 and landmarks[0] >= 0 and landmarks[-1] < len(space))
         require((np.diff(landmarks) > 0).all())
+    if (weights := solution.landmark_weights) is not None:
+        require(landmarks is not None and weights.shape == landmarks.shape and np.isfinite(weights).all())
     return result
 
 
@@ -86,7 +90,7 @@ def _as_mapped(dataset: Dataset, space: Space, saved: SavedMap, progress: Progre
     if not space.labels.equals(mapped):
         rows = mapped.get_indexer(space.labels)
         landmarks = None if solution.landmarks is None else np.flatnonzero(np.isin(rows, solution.landmarks))
-        solution = replace(solution, points=solution.points[rows], landmarks=landmarks)
+        solution = replace(solution, points=solution.points[rows], landmarks=landmarks, landmark_weights=None)
     return space, solution
 
 

@@ -1,6 +1,6 @@
 """From a project to what is saved of it."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,8 @@ from mds_core.data.shaping import applicable
 from mds_core.distance.space import resolve_distances
 from mds_core.project import Project
 from mds_core.recipe import File, Inputs, Recipe
-from mds_core.resting import for_data, for_space
-from mds_core.settings import DistanceSettings, Settings
+from mds_core.resting import for_data, for_map, for_space
+from mds_core.settings import Settings
 from mds_core.sharing.schema import Saved, SavedMap
 
 
@@ -23,14 +23,15 @@ def saved_form(project: Project) -> Saved:
     parts, recipe = _Parts(project), project.recipe
     inputs = parts.inputs("data", recipe.inputs if recipe else None, project.analysis)
     assert inputs is not None
+    is_its_view = recipe and for_map(recipe.view, project.analysis) == project.view
     stored = replace(
         recipe or Recipe(inputs),
         inputs=inputs,
-        view=project.view,
+        view=recipe.view if recipe and is_its_view else project.view,
         pinned=parts.inputs("pinned", recipe.pinned if recipe else None, project.pinned),
         new_rows=parts.new_rows(recipe.new_rows if recipe else None),
     )
-    pinned = project.pinned and _saved_map(project.pinned)
+    pinned = _saved_map(project.pinned) if project.pinned else None
     main = _saved_map(project.analysis)
     return Saved(stored, main, parts.datasets, parts.frames, pinned, project.comparison, project.placed)
 
@@ -111,16 +112,13 @@ def _shape_it(shape: Shape, annotations: tuple[pd.DataFrame, ...], dataset: Data
 
 
 def _lead_to(settings: Settings, result: Analysis) -> bool:
-    applied = for_space(for_data(settings, result.dataset), result.space)
-    distances = resolve_distances(result.dataset.included(), applied)
-    # The limit is the host's, and the conversion is chosen from the values.
-    distances = replace(distances, conversion=applied.conversion or result.settings.conversion)
-    names = [each.name for each in fields(DistanceSettings) if each.name != "exact_limit"]
-    if result.dataset.kind != "similarity":
-        names.remove("conversion")
-    return all(getattr(distances, name) == getattr(result.settings, name) for name in names) and (
-        resolve(result.space, applied).with_distances_of(result.settings) == result.settings
-    )
+    """Whether these, less the ones that rest and with the defaults filled in, are what the map was made with."""
+    applied, used = for_space(for_data(settings, result.dataset), result.space), result.settings
+    distances = resolve_distances(result.space.dataset, applied)
+    # The limit is the host's, and a conversion that is not given is chosen from the values.
+    conversion = used.conversion and (applied.conversion or used.conversion)
+    distances = replace(distances, exact_limit=used.exact_limit, conversion=conversion)
+    return resolve(result.space, applied).with_distances_of(distances) == used
 
 
 def _saved_map(result: Analysis) -> SavedMap:

@@ -85,7 +85,7 @@ def migrated(reader: Reader) -> Saved:
     shape = Shape().changed(roles=manifest.dataset.roles, excluded=_labels(_Labels(manifest.dataset.excluded), reader))
     settings, dimensions = Settings(**manifest.settings), manifest.map.shape[1]
     solution = _solution(manifest.map, reader)
-    comparison = manifest.comparison and _comparison(manifest.comparison, dimensions, reader)
+    comparison = None if manifest.comparison is None else _comparison(manifest.comparison, dimensions, reader)
     placed = None if manifest.placed is None else _points(manifest.placed.labels, dimensions, reader)
     reader.finish()
     inputs = Inputs(File("", "", part="data"), tuple(File("", "", part=part) for part in frames), shape, settings)

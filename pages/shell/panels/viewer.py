@@ -53,7 +53,7 @@ def show(file: File) -> None:
     )
     scene = replace(scene, view=view, neighbours=scene.neighbours if selection == scene.view.selection else None)
     with st.container(key="viewer"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(horizontal=session().room[0] >= NARROW, vertical_alignment="center", gap="xsmall"):
             with st.container(key="viewer_title"):
                 st.text(picture.title, width="stretch")
             _search(picture, labels, selection)
