@@ -109,5 +109,7 @@ def test_a_matrix_shows_its_annotations_and_filters_by_them_and_by_its_responden
     for column, on, value in (("maker", "dots", "x"), ("region", "rows", "N")):
         filter_by(app, column)
         ran(app.multiselect(key=key_of(app, f"filter_values_{on}_{column}")).set_value([value]))
-    assert "Filtered out: 3 of 6 respondents and 2 of 5 objects." in words(app)
+    filter_by(app, "Respondent's name")
+    ran(app.multiselect(key=key_of(app, "filter_values_rows_None")).set_value(["P0", "P1", "P2"]))
+    assert "Filtered out: 4 of 6 respondents and 2 of 5 objects." in words(app)
     assert sorted(on_screen(go_to(app, "map")).index) == BRANDS[:3]

@@ -31,18 +31,22 @@ class Contents:
     """The lowest and highest number or date."""
 
 
-def filter_columns(as_read: Dataset, shape: Shape, annotations: Annotations) -> list[tuple[str, Level]]:
-    """Groups first, as they are what most filters are on."""
+def filter_columns(as_read: Dataset, shape: Shape, annotations: Annotations) -> list[tuple[str | None, Level]]:
+    """Groups first, as they are what most filters are on. `None` is the labels of a matrix's respondents."""
     is_groups: dict[tuple[str, Level], bool] = {}
     for on, frames in _filtered_frames(as_read, shape, annotations).items():
         for frame in frames:
             for name, column in frame.iloc[:GLANCE, :MOST_COLUMNS].items():
                 is_groups.setdefault((str(name), on), is_text(column) and column.nunique() <= MOST_ANSWERS)
-    return sorted(is_groups, key=lambda column: not is_groups[column])
+    columns: list[tuple[str | None, Level]] = [*sorted(is_groups, key=lambda column: not is_groups[column])]
+    return [*columns, (None, "rows")] if as_read.as_read.judgements else columns
 
 
-def contents(as_read: Dataset, shape: Shape, annotations: Annotations, name: str, on: Level) -> Contents:
-    column = next(frame[name] for frame in _filtered_frames(as_read, shape, annotations)[on] if name in frame.columns)
+def contents(as_read: Dataset, shape: Shape, annotations: Annotations, name: str | None, on: Level) -> Contents:
+    frames = _filtered_frames(as_read, shape, annotations)[on]
+    if name is None:
+        return Contents(frames[0].index[:MOST_VALUES].astype(str).tolist(), None)
+    column = next(frame[name] for frame in frames if name in frame.columns)
     levels = Levels.of(column)
     is_listed = is_text(column) or (column.dtype.kind != "M" and len(levels) <= MOST_NUMBERS_LISTED)
     values = [*Levels.of(levels.values[:MOST_VALUES].to_series(), sort=True).labels] if is_listed else []

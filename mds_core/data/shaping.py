@@ -136,7 +136,8 @@ def _of_raters(matrix: Dataset, kept: Flags) -> Dataset:
     fact = judgements.fact
     facts = [each for each in matrix.facts if type(each) is not type(fact)]
     facts += [Filtered(int(kept.sum()), len(kept), "respondent"), fact]
-    return replace(matrix, frame=frame, judgements=judgements, has_every_pair=False, facts=tuple(facts))
+    notes = (*matrix.notes, f"After the filters, the values are those of {kept.sum():,} of the respondents.")
+    return replace(matrix, frame=frame, judgements=judgements, has_every_pair=False, facts=tuple(facts), notes=notes)
 
 
 def _kept(data: Dataset, kept: Flags, unit: Any) -> Dataset:

@@ -47,17 +47,18 @@ def menu() -> None:
     ) as popover:
         if not popover.open:
             return
-        columns: list[tuple[str, Level]] = outlined(outline.filter_columns)
+        columns: list[tuple[str | None, Level]] = outlined(outline.filter_columns)
         # Pooled, a rating is a column both of the rows and of the dots.
         of_rows = {name for name, on in columns if on == "rows"}
         by_words = {
-            f"{name} (of the dots)" if on == "dots" and name in of_rows else name: (name, on) for name, on in columns
+            f"{name} (of the dots)" if on == "dots" and name in of_rows else name or "Respondent's name": (name, on)
+            for name, on in columns
         }
         words = st.selectbox("Filter by", list(by_words), key="filter_column", width=340)
         _condition(*by_words[words])
 
 
-def _condition(name: str, on: Level) -> None:
+def _condition(name: str | None, on: Level) -> None:
     held: outline.Contents = outlined(outline.contents, name, on)
     present = next((each for each in shape().filters if (each.column, each.on) == (name, on)), None)
     keep, key = present is None or present.keep, f"{on}_{name}"
@@ -101,7 +102,7 @@ def _end(label: str, key: str, value: float | str | None, extreme: Any, change: 
         )
 
 
-def _replace(name: str, on: Level, new: Filter | None) -> None:
+def _replace(name: str | None, on: Level, new: Filter | None) -> None:
     others = [each for each in session().inputs.shape.filters if (each.column, each.on) != (name, on)]
     change_shape(filters=[*others, new] if new else others)
 
