@@ -99,6 +99,16 @@ class View(Choices):
     arrows: tuple[str, ...] = ()
     species: bool = False
     """Draw each variable as a point, at its weighted average of the objects."""
+    rankings: tuple[str, ...] | None = None
+    """The variables in which 1 is the best, so that their arrows point where they fall. By default they are found."""
+    regions: bool = False
+    """Draw a 95 % region around each dot, from resampling the respondents."""
+    liking: str | None = None
+    """The pooled variable for which each respondent gets an arrow."""
+    liking_by: str | None = None
+    """A fact about the respondents. Each of its values then gets an arrow, instead of each respondent."""
+    weights_by: str | None = None
+    """The fact about the respondents that colours the plot of INDSCAL's weights."""
     design: Design = Design()  # noqa: RUF009 (it is frozen)
     """How the rows were collected, for the tests on Explain."""
     selection: tuple[str, ...] = ()
@@ -160,6 +170,9 @@ class View(Choices):
         return self.changed(
             **{name: None for name in ("color", "size", "symbol", "label_by") if getattr(self, name) not in columns},
             arrows=arrows,
+            rankings=self.rankings and [name for name in self.rankings if name in columns or name == self.liking],
+            liking_by=self.liking and self.liking_by,
+            weights_by=None,
             segments=Segments(),
             design=self.design.among(columns),
             selection=among(labels, self.selection),

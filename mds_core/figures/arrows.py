@@ -29,12 +29,18 @@ def default_arrows(result: Analysis, view: View) -> list[str]:
 
 def arrows_of(result: Analysis, view: View, points: Floats, cached: Cached) -> Arrows | None:
     """An arrow's length goes with its variable's correlation with the map, √R². None reaches far past the dots."""
-    vectors = cached(fit_vectors, result, view.arrows, view.geometry).dropna(subset="r2")
+    seen = view.geometry.changed(rankings=view.rankings)
+    vectors = cached(fit_vectors, result, view.arrows, seen).dropna(subset="r2")
     if vectors.empty:
         return None
     shown = len(view.shown_axes(len(result.axes)))
     directions = np.pad(vectors.to_numpy()[:, :shown], [(0, 0), (0, points.shape[1] - shown)])
     tips = directions * np.sqrt(vectors[["r2"]].to_numpy())
+    return Arrows(vectors.index.tolist(), within_the_dots(tips, points), vectors["r2"].tolist())
+
+
+def within_the_dots(tips: Floats, points: Floats) -> Floats:
+    """Arrows of up to unit length, scaled as one to the map."""
     reach = np.array([np.abs(axis).max() for axis in points.T])
     room = np.maximum(reach, 0.5 * reach.max()) / np.maximum(np.abs(tips).max(axis=0), 1e-9)
-    return Arrows(vectors.index.tolist(), tips * 0.8 * min(reach.max(), room.min()), vectors["r2"].tolist())
+    return np.asarray(tips * 0.8 * min(reach.max(), room.min()))

@@ -7,10 +7,11 @@ import numpy as np
 
 from mds_core.figures.dots import membership
 from mds_core.figures.labels import ALL_LABELLED
-from mds_core.figures.scene import Arrows, Groups, Moves, Points, Scene
+from mds_core.figures.regions import region_paths
+from mds_core.figures.scene import Arrows, Groups, Moves, Points, Regions, Scene
 from mds_core.figures.stage import Stage
-from mds_core.figures.style import ALARM, GREY, MUTED, PALETTE, SELECTED, Spec
-from mds_core.figures.text import plain
+from mds_core.figures.style import ALARM, GREY, MUTED, PALETTE, PLAIN, SELECTED, Spec
+from mds_core.figures.text import plain, shortened
 from mds_core.support.arrays import Floats
 
 MOST_NAMED = 20
@@ -49,6 +50,10 @@ def layers_of(scene: Scene) -> list[Layer]:
     found = []
     if scene.outlines and scene.groups:
         found.append(_outlines(scene, scene.groups))
+    if scene.regions:
+        found.append(_regions(scene, scene.regions))
+    if scene.likings:
+        found.append(_likings(scene.likings, str(scene.view.liking)))
     if scene.arrows:
         found.append(_variables(scene.arrows, len(scene.labels) <= ALL_LABELLED))
     if scene.species:
@@ -85,6 +90,42 @@ def _outlines(scene: Scene, groups: Groups) -> Layer:
 
     edges = [np.linspace(path, np.roll(path, 1, axis=0), 600 // len(path) + 1).reshape(-1, 2) for path in paths]
     return Layer(traces, np.vstack(paths), legend=list(keys.values()), obstacles=np.vstack(edges))
+
+
+def _regions(scene: Scene, regions: Regions) -> Layer:
+    """One trace for each colour's group, so that hiding the group hides its regions."""
+    name, paths = "95% region of a dot", region_paths(scene, regions)
+    codes = scene.groups.codes[regions.rows] if scene.groups else np.zeros(len(paths), dtype=int)
+
+    def traces(stage: Stage) -> list[Spec]:
+        drawn, stroke = [], {"width": 0.9 if stage.camera is None else 2}
+        for code in np.unique(codes).tolist():
+            color = scene.groups.colors[code] if scene.groups else GREY if scene.amounts else PLAIN
+            look: Spec = {"mode": "lines", "hoverinfo": "skip", "line": {"color": color, **stroke}, "opacity": 0.7}
+            if stage.camera is None:
+                look |= {"fill": "toself", "fillcolor": _translucent(color), "zorder": -1}
+            look |= membership(scene, code) if scene.groups else {}
+            drawn.append(stage.trace(paths[codes == code].reshape(-1, paths.shape[2]), showlegend=False, **look))
+        key = {"mode": "lines", "line": {"color": GREY if scene.groups or scene.amounts else PLAIN, **stroke}}
+        return [*drawn, stage.trace(np.full((1, paths.shape[2]), np.nan), name=name, **key)]
+
+    return Layer(traces, np.vstack([np.nanmin(paths, axis=1), np.nanmax(paths, axis=1)]), legend=[name])
+
+
+def _likings(arrows: Arrows, liking: str) -> Layer:
+    """Respondents' own arrows are many and nameless, so they are faint."""
+    are_named, tips = any(arrows.names), arrows.tips
+    name = f"{'Segment' if are_named else 'Respondent'}: {shortened(liking, 24)}"
+
+    def traces(stage: Stage) -> list[Spec]:
+        look = {"name": plain(name), "opacity": 1 if are_named else 0.45}
+        shafts = _arrows(stage, np.zeros_like(tips), tips, ALARM, **look)
+        return [shafts | {"zorder": -1} if stage.camera is None else shafts]
+
+    tags = [
+        Tag(tip, each, {**QUIET, "color": ALARM}, each) for tip, each in zip(tips, arrows.names, strict=True) if each
+    ]
+    return Layer(traces, tips, tags=tags, legend=[name])
 
 
 def _variables(arrows: Arrows, is_under_dots: bool) -> Layer:

@@ -84,6 +84,19 @@ class Arrows:
 
 
 @dataclass(frozen=True, eq=False)
+class Regions:
+    """Confidence regions, by their objects' positions among those drawn."""
+
+    rows: list[int]
+    shapes: Floats
+    """For each, the S of (x − point)' S⁻¹ (x − point) ≤ 1, on the axes of the scene's points."""
+    sentence: str
+
+    def fits(self, axes: int) -> bool:
+        return bool(self.rows) and self.shapes.shape == (len(self.rows), axes, axes) and np.isfinite(self.shapes).all()
+
+
+@dataclass(frozen=True, eq=False)
 class Neighbours:
     """Those of one object, by their positions among the objects drawn."""
 
@@ -137,6 +150,9 @@ class Scene:
     new_rows: Points | None = None
     species: Points | None = None
     """The variables, at their weighted averages of the objects."""
+    regions: Regions | None = None
+    likings: Arrows | None = None
+    """Towards what respondents or their segments like. A respondent's own has an empty name."""
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -171,14 +187,16 @@ class Scene:
     def _has_layers(self) -> bool:
         places = [(each.path, each.path.size // 2) for each in self.outlines]
         rows = [*self.neighbours.true, *self.neighbours.false] if self.neighbours else []
-        if self.arrows:
-            places += [(self.arrows.tips, len(self.arrows.names)), (self.arrows.tips, len(self.arrows.r2))]
+        for arrows in filter(None, (self.arrows, self.likings)):
+            places += [(arrows.tips, len(arrows.names)), (arrows.tips, len(arrows.r2))]
+        rows += self.regions.rows if self.regions else []
         if self.moves:
             places.append((self.moves.before, len(self.moves.rows)))
             rows += self.moves.rows
         places += [(each.points, len(each.labels)) for each in (self.new_rows, self.species) if each]
         return (
             all(self._are_places(*each) for each in places)
+            and (self.regions is None or self.regions.fits(self.points.shape[1]))
             and all(0 <= row < len(self.labels) for row in rows)
             and all(self.groups and 0 <= each.group < len(self.groups.names) for each in self.outlines)
         )

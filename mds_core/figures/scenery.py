@@ -10,6 +10,7 @@ from mds_core.data.labels import positions
 from mds_core.figures import marks
 from mds_core.figures.arrows import arrows_of
 from mds_core.figures.charts import spectrum_of
+from mds_core.figures.respondents import likings_of, ranking_notes, regions_of
 from mds_core.figures.scene import Amounts, Axis, Groups, Moves, Neighbours, Outline, Points, Scene
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.comparison import Comparison
@@ -82,7 +83,9 @@ def scene_of(project: Project, cached: Cached = compute, hovered: Sequence[str] 
         moves=_moves(project.comparison, among_drawn(moved), to_screen) if project.comparison else None,
         new_rows=_points(project.placed, to_screen),
         species=_points(cached(_species, result) if view.species else None, to_screen),
-        notes=_notes(result, len(rows)),
+        regions=regions_of(result, view, to_screen, cached),
+        likings=likings_of(result, view, to_screen, cached),
+        notes=(*_notes(result, len(rows)), *ranking_notes(result, view, cached)),
     )
 
 
