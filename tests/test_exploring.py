@@ -108,7 +108,7 @@ def test_a_new_row_lands_in_the_centre_of_a_rectangle(method):
     "settings",
     [
         *({"metric": name} for name in METRICS),
-        *({"method": name} for name in METHODS),
+        *({"method": name} for name, method in METHODS.items() if not method.weights_raters),
         {"standardize": "rank"},
         {"metric": "manhattan", "correction": "cailliez"},
     ],

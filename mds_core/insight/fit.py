@@ -182,7 +182,7 @@ def _worst_pairs(result: Analysis, curve: Curve, found: Floats, most: int) -> pd
         candidates = np.vstack([found[:MOST_CANDIDATES], longest])[:, :2].astype(np.intp)
         mistyped = {(each.first, each.second): each for each in suspects(matrix, candidates, points.shape[1])}
         leading = [[*pair, matrix[pair], np.linalg.norm(points[pair[0]] - points[pair[1]])] for pair in mistyped]
-        found = np.vstack([np.reshape(leading, (-1, 4)), found])
+        found = np.vstack([np.array(leading, dtype=float).reshape(-1, 4), found])
     pairs = pd.DataFrame(found[: most + len(mistyped)], columns=["first", "second", "given", "drawn"])
     pairs = (
         pairs.astype({"first": int, "second": int}).drop_duplicates(["first", "second"], ignore_index=True).head(most)
