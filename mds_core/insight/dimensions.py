@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from mds_core.analysis import Analysis
-from mds_core.insight.refit import few_objects, refit
+from mds_core.insight.refit import few_objects, individual_stress, refit
+from mds_core.insight.respondents.panel import has_panel
 from mds_core.settings import MAX_DIMENSIONS
 from mds_core.solvers.stress.disparities import stress_of
 from mds_core.support.arrays import Floats
@@ -47,7 +48,9 @@ def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> Stres
         progress: Told of the work as it goes.
     """
     method = result.method
-    space = few_objects(result, MOST_FOR_CLASSICAL if method.is_spectral else MOST_FOR_STRESS)
+    is_individual = method.weights_raters and has_panel(result)
+    limit = MOST_FOR_CLASSICAL if method.is_spectral else MOST_FOR_STRESS
+    space = result.space if is_individual else few_objects(result, limit)
     distances, size, done = space.matrix(), len(space), 0
     most = max(min(MAX_DIMENSIONS, size - 1), 1)
 
@@ -60,6 +63,9 @@ def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> Stres
     def fit(dimensions: int) -> float:
         nonlocal done
         report()
+        if is_individual:
+            done += 1
+            return individual_stress(result, dimensions, report)
         if size == len(result.labels) and dimensions == result.settings.dimensions:
             points = result.points
         elif widest is not None:
@@ -76,6 +82,8 @@ def stress_by_dimensions(result: Analysis, progress: Progress = silent) -> Stres
         advice += f" With only {size} objects, an ordinal fit in so many is good even for noise."
     if is_sampled := size < len(result.labels):
         advice += f" The figures are for a sample of {size:,} objects."
+    if method.weights_raters and not is_individual:
+        advice += " This copy has no respondents, so the figures are for the mean of their matrices."
     series = pd.Series(stress, index=pd.RangeIndex(1, most + 1, name="dimensions"), name="stress1")
     return StressByDimensions(series, advised, has_elbow, advice, size, is_sampled)
 

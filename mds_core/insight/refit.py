@@ -32,7 +32,10 @@ def few_objects(result: Analysis, most: int) -> Space:
 
 
 def refit(result: Analysis, distances: Floats, dimensions: int, starts: int, progress: Progress) -> Floats:
-    """The points of a map of `distances`, made as `result` was but with at most so many starts."""
+    """The points of a map of `distances`, made as `result` was but with at most so many starts.
+
+    One matrix has no respondents to weight, so INDSCAL gives way to the stress fit of its transformation.
+    """
     settings = result.settings
     if result.method.is_spectral:
         return classical(distances, dimensions, settings.correction, tolerance=1e-6).points
@@ -41,9 +44,20 @@ def refit(result: Analysis, distances: Floats, dimensions: int, starts: int, pro
     return fit_stress(
         distances,
         pd.RangeIndex(len(distances)),
-        method=str(settings.method),
+        method=result.method.transformation if result.method.weights_raters else str(settings.method),
         dimensions=dimensions,
         starts=max(min(starts, settings.starts or starts), 1),
         seed=settings.seed,
         progress=progress,
     ).points
+
+
+def individual_stress(result: Analysis, dimensions: int, progress: Progress) -> float:
+    """The Stress-1 of an INDSCAL map of the result's respondents in so many dimensions, from one start."""
+    from mds_core.solvers.indscal.entries import entries_of  # As above.
+    from mds_core.solvers.indscal.fit import fit_individuals
+
+    if dimensions == result.settings.dimensions:
+        return result.stress1
+    entries = entries_of(result.space, len(result.axes), result.method.transformation == "interval")
+    return float(fit_individuals(entries, result.labels, dimensions, 1, result.settings.seed, progress)[0].loss ** 0.5)

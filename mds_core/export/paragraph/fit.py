@@ -13,6 +13,8 @@ def on_map(result: Analysis) -> Iterator[str]:
         f"The objects were mapped in {count(len(result.axes), 'dimension')} by {result.method.citation}, "
         "using MDS Explorer."
     )
+    if result.method.weights_raters:
+        yield "Each respondent's dissimilarities were scaled to the same sum of squares."
     if solution.constant:
         correction = f"{settings.correction.title()} correction (constant {solution.constant:.4g})"
         yield f"Negative eigenvalues were removed by the {correction}."
@@ -40,6 +42,8 @@ def on_fit(result: Analysis) -> Iterator[str]:
         else:
             yield f"The best of {starts} ({kinds}) was perturbed and refitted to a lower stress than any start's."
     sample = ", on a sample of pairs" if result.stress1_is_sampled else ""
+    if result.method.weights_raters:
+        sample = ", as the root mean square over the respondents"
     yield f"Kruskal's Stress-1 was {result.stress1:.3f}{sample}."
     if not solution.converged:
         yield "The fit did not converge."

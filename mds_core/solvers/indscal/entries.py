@@ -62,8 +62,8 @@ def own_dissimilarities(space: Space, judgements: Judgements) -> Floats:
     return values
 
 
-def entries_of(space: Space, axes: int, is_interval: bool, most: int | None = None) -> Entries:
-    """Those of the respondents whose values can settle a weight for each axis, or of `most` of them, evenly spaced."""
+def entries_of(space: Space, axes: int, is_interval: bool) -> Entries:
+    """Those of the respondents whose values can settle a weight for each axis."""
     judgements = space.dataset.judgements
     if judgements is None or not METHODS["indscal"].suits(space):
         raise InputError(
@@ -81,7 +81,6 @@ def entries_of(space: Space, axes: int, is_interval: bool, most: int | None = No
             f"INDSCAL needs two respondents or more who each gave differing values to over {axes + is_interval} "
             "of the mapped pairs. Choose another method, or fewer dimensions."
         )
-    raters = raters[:: -(-len(raters) // (most or everyone))]
     order = np.argsort(rater, kind="stable")
     order = order[np.isin(rater[order], raters)] if len(raters) < everyone else order
     cells = (first * len(space) + second)[order]

@@ -2,18 +2,25 @@
 
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
+from mds_core.data.judgements import Judgements
+from mds_core.data.pools import Pool
 from mds_core.data.shape import Shape
 from mds_core.distance.defaults import default_metric
 from mds_core.distance.options import METRICS
 from mds_core.distance.space import Space
+from mds_core.insight.respondents.stability import MOST_OBJECTS
 from mds_core.settings import Settings, host_exact_limit
 from mds_core.sharing.archive import is_archive
 from mds_core.sharing.files import size_and_settings
 from mds_core.solvers.methods import method_of
 from mds_core.solvers.placement.landmarks import LANDMARKS
 from mds_core.solvers.routes import exact_limit, needs_matrix
+from mds_core.support.parallel import CORES
 from pages.shell.compute import jobs
 from pages.shell.compute.cache import Cost
+
+LONG_INDSCAL = 500_000
+"""Beyond so many values, a fit of INDSCAL takes seconds."""
 
 
 def of_reading(content: bytes) -> Cost:
@@ -46,6 +53,9 @@ def of_measuring(data: Dataset, settings: Settings) -> Cost:
 def of_solving(space: Space, settings: Settings) -> Cost:
     size = len(space)
     coordinates = 32 * size * settings.dimensions
+    if method_of(settings).weights_raters and (judgements := space.dataset.judgements):
+        work = _of_respondents(judgements, size, settings.dimensions)
+        return Cost(coordinates + work + 8 * 4 * size**2, len(judgements.values) > LONG_INDSCAL)
     if space.points is not None and not needs_matrix(space, settings):
         return Cost(coordinates + space.points.nbytes * (space.points.shape[1] > 40))
     is_exact = size <= exact_limit(space, settings)
@@ -60,6 +70,16 @@ def of_solving(space: Space, settings: Settings) -> Cost:
 def of_insight(result: Analysis) -> Cost:
     size = len(result.labels)
     exact = min(size, result.space.exact_limit)
-    return Cost(
-        200 * size + 16 * min(exact, 5000 if result.space.held is None else exact) ** 2 + 30 * min(exact, 2000) ** 2
-    )
+    pairs = 16 * min(exact, 5000 if result.space.held is None else exact) ** 2 + 30 * min(exact, 2000) ** 2
+    if (respondents := result.dataset.respondents) is None:
+        return Cost(200 * size + pairs)
+    axes = len(result.axes)
+    regions = 48 * (min(size, MOST_OBJECTS) * axes) ** 2
+    is_long = result.method.weights_raters and respondents.nbytes > 32 * LONG_INDSCAL
+    return Cost(200 * size + pairs + regions + _of_respondents(respondents, size, axes), is_long)
+
+
+def _of_respondents(respondents: Judgements | Pool, size: int, axes: int) -> int:
+    """Copies of their values, for each thread too; and the optimizer's memory of their weights and of the pairs."""
+    pairs = min(size**2 // 2, respondents.nbytes // 32)
+    return (3 + CORES) * respondents.nbytes + CORES * axes * (256 * len(respondents.raters) + 48 * pairs)
