@@ -95,8 +95,8 @@ def test_pair_lists_of_genomes():
     data = read_back(ani, **question(ani).answers[0].options)
     assert data.kind == "similarity"
     assert_allclose(data.frame, 100 - MILES / 50)
-    plink = " FID1 IID1 FID2 IID2 RT PI_HAT DST RATIO\n" + "".join(
-        f" 0 g{i} 0 g{j} OT 0.1{j} {1 - MILES[i, j] / 1000} 2.{i}\n" for i, j in pairs if i < j
+    plink = " FID1 IID1 FID2 IID2 RT Z0 Z1 PI_HAT DST RATIO\n" + "".join(
+        f" 0 g{i} 0 g{j} OT 0.{i} 0.{j} 0.1{j} {1 - MILES[i, j] / 1000} 2.{i}\n" for i, j in pairs if i < j
     )
     assert (read_back(plink).kind, read_back(plink).frame.loc["g0", "g1"]) == ("similarity", 0.88)
 

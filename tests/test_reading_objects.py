@@ -45,6 +45,10 @@ def test_what_describes_a_row_stays_out_of_the_distance(extra):
         assert all(data.role(name) == "annotation" and noted(data, name) for name in extra)
 
 
+def test_a_change_is_derived_from_before_and_after():
+    assert read_back(SHOPS.assign(change=SHOPS["rye"] - SHOPS["oil"]).to_csv()).variables == list(SHOPS)
+
+
 def test_coordinates_alone_are_the_variables():
     assert read_back("town,lat,lon\na,51.2,0.1\nb,48.9,2.3\nc,41.9,12.5\n").variables == ["lat", "lon"]
 

@@ -75,7 +75,10 @@ def _dataset(sheet: Sheet, block: Block, options: ReadOptions) -> Dataset:
     if options.kind == "sorting":
         return read_sort(block, options)
     _refuse_prose(block)
-    for layout in () if options.kind == "table" else (stack_in, matrix_in, pair_headers_in, pair_list_in):
+    layouts = [stack_in, matrix_in, pair_headers_in, pair_list_in]
+    if options.value_column is not None or block.program.pair:
+        layouts.reverse()
+    for layout in () if options.kind == "table" else layouts:
         if dataset := layout(block, options):
             return dataset
     if options.kind not in (None, "table"):

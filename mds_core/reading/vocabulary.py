@@ -45,7 +45,7 @@ RATER_HEADER = re.compile(
     + r"( .*)?"
 )
 OCCASION_HEADER = re.compile(
-    _any_of("year time month day week quarter wave visit trial session rep replicate block") + rf"( {_NUMBER}| id)?"
+    _any_of("year month day week quarter wave visit trial session rep replicate block") + rf"( {_NUMBER}| id)?"
 )
 PILE_HEADER = re.compile(r"(.* )?(pile|stack|group|category|cluster)( (label|name|id|no|number))?")
 GROUP_HEADER = re.compile("cluster|segment|class|group|category|label|target|treatment|condition")

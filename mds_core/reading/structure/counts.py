@@ -42,6 +42,9 @@ def are_sparse(values: Floats) -> bool:
     share = zeros.sum() / np.count_nonzero(~np.isnan(values))
     if zeros.any(axis=0).mean() < 0.6:
         return False
+    # Among many samples, even the commonest species is sometimes scarce, as an age never is.
+    if len(values) >= 30 and np.mean(np.fmin.reduce(values, axis=0) > highest / 5) > 0.05:
+        return False
     if np.mean((highest == 1) & ~(np.floor(values) < values).any(axis=0)) > 0.5:
         # Yes and no are presences only where there are many, mostly absent, and no age or income stands among them.
         is_rare = np.fmin.reduce(values, axis=0) <= highest / 15

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
 import pyarrow.compute as pc
 
 from mds_core.data.read_options import ReadOptions
@@ -14,6 +15,8 @@ from mds_core.reading.structure.keys import Coded, coded, combinations_in
 MOST_COLUMNS = 80
 """Statistical offices give each key twice, and may have a column for each year."""
 MOST_KEYS = 24
+MOSTLY = 0.9
+"""Of the rows that a key must tell apart to identify them."""
 
 
 @dataclass(frozen=True)
@@ -31,58 +34,58 @@ def crossing_in(block: Block, options: ReadOptions) -> Crossing | None:
         return None
     key_columns, values = _keys_and_values(block)
     label = None if options.label_column is None else labels.chosen_label_column(block, options)
-    is_told = options.value_column is not None and label is not None
     if options.value_column is not None:
         value = block.find(options.value_column)
-        values = [value] if block.body.mostly_numbers[value] else []
-        key_columns = sorted({*key_columns, value if label is None else label} - {value})
-        if not values:
+        if not block.body.mostly_numbers[value]:
             return None
+        key_columns, values = sorted({*key_columns, value if label is None else label} - {value}), [value]
     named = [j for j in key_columns if vocabulary.says(vocabulary.VARIABLE_HEADER, block.names[j])]
-    marked = [j for j in values if holds_counts(block, j) or vocabulary.says(vocabulary.VALUE_HEADER, block.names[j])]
-    by_year = len(values) > 1 and all(vocabulary.YEAR_HEADER.match(block.names[j]) for j in values)
-    # Several measures of each site and species make an ordinary table, unless a header marks one as the values.
-    has_values = len(values) == 1 or (named and (marked or by_year or block.body.width == 2))
-    if (
-        not 2 <= len(key_columns) <= MOST_KEYS
-        or not has_values
-        or (options.label_column is not None and label not in key_columns)
-    ):
+    if not 2 <= len(key_columns) <= MOST_KEYS or not _hold_one_measure(block, values, bool(named)):
         return None
-    keys = {j: coded(block.body.column(j)) for j in key_columns}
-    most = 0.9 * block.body.height
-    has_counts = any(holds_counts(block, j) for j in values)
-    rows_have_names = any(len(key) > most and block.body.mostly_text[j] for j, key in keys.items())
-    keys = _without_synonyms(block, {j: key for j, key in keys.items() if 1 < len(key) <= most}, label)
-    named = [
-        j
-        for j in keys
-        if any(j == each or coded(block.body.column(each)).codes.tobytes() == keys[j].codes.tobytes() for each in named)
-    ]
-    if rows_have_names and not (named and has_counts) and not is_told:
+    columns = {j: coded(block.body.column(j)) for j in key_columns}
+    repeating = {j: key for j, key in columns.items() if 1 < len(key) <= MOSTLY * block.body.height}
+    keys = _without_synonyms(block, repeating, label)
+    named = [j for j in keys if any(np.array_equal(columns[each].codes, keys[j].codes) for each in named)]
+    is_told = options.value_column is not None and label is not None
+    rows_have_names = any(len(columns[j]) > 1 and block.body.mostly_text[j] for j in columns if j not in repeating)
+    if rows_have_names and not is_told and not (named and any(holds_counts(block, j) for j in values)):
         return None
     order = sorted(keys, key=lambda j: (j in named, _is_occasion(block, j)))
-    crossed = _crossed(keys, order, named, is_single=len(values) == 1)
-    if crossed is None and len(order) >= 2 and (is_told or (named and order[0] not in named)):
-        # More keys, such as the year of a visit, make the pairs repeat.
-        is_keyed = len(keys) >= 3 and combinations_in(*keys.values()) == block.body.height
-        is_listing = (len(values) == 1 and (has_counts or is_keyed)) or (
-            is_keyed and any(vocabulary.says(vocabulary.VALUE_HEADER, block.names[j]) for j in values)
-        )
-        first = max(order, key=lambda j: (j not in named, not _is_occasion(block, j), len(keys[j])))
-        ends = first, max(named or order, key=lambda j: len(keys[j]) * (j != first))
-        crossed = (
-            ends
-            if is_told or is_listing or (has_counts and combinations_in(*map(keys.__getitem__, ends)) > most)
-            else None
-        )
-    if crossed is None or (label is not None and label not in keys):
+    crossed = _crossed(keys, order, named, len(values) == 1) or _among_further_keys(block, keys, named, values, is_told)
+    if crossed is None or (options.label_column is not None and label not in keys):
         return None
     objects = crossed[0] if label is None else label
     variables = crossed[0] if objects == crossed[1] else crossed[1]
-    if len(values) > 1 and (plain := [j for j in marked if not holds_counts(block, j)]):
-        values = plain
-    return Crossing(objects, variables, values, _further(keys, objects, variables))
+    return Crossing(objects, variables, _headed_as_values(block, values) or values, _further(keys, objects, variables))
+
+
+def _headed_as_values(block: Block, values: list[int]) -> list[int]:
+    return [j for j in values if vocabulary.says(vocabulary.VALUE_HEADER, block.names[j])]
+
+
+def _hold_one_measure(block: Block, values: list[int], has_variables: bool) -> bool:
+    """Several measures of each site and species make an ordinary table, unless the headers say otherwise."""
+    if len(values) == 1 or not has_variables:
+        return len(values) == 1
+    by_year = bool(values) and all(vocabulary.YEAR_HEADER.match(block.names[j]) for j in values)
+    is_marked = bool(_headed_as_values(block, values)) or any(holds_counts(block, j) for j in values)
+    return by_year or is_marked or block.body.width == 2
+
+
+def _among_further_keys(
+    block: Block, keys: dict[int, Coded], named: list[int], values: list[int], is_told: bool
+) -> tuple[int, int] | None:
+    """More keys, such as the year of a visit, make the pairs repeat. A header must then name the variables."""
+    if len(keys) < 2 or not (is_told or 0 < len(named) < len(keys)):
+        return None
+    objects = max(keys, key=lambda j: (j not in named, not _is_occasion(block, j), len(keys[j])))
+    variables = max(named or keys, key=lambda j: (j != objects, len(keys[j])))
+    rows, is_single = block.body.height, len(values) == 1
+    is_keyed = len(keys) >= 3 and combinations_in(*keys.values()) == rows
+    has_one_value = is_single or bool(_headed_as_values(block, values))
+    has_counts = any(holds_counts(block, j) for j in values)
+    lists_counts = has_counts and (is_single or combinations_in(keys[objects], keys[variables]) > MOSTLY * rows)
+    return (objects, variables) if is_told or lists_counts or (is_keyed and has_one_value) else None
 
 
 def _keys_and_values(block: Block) -> tuple[list[int], list[int]]:
@@ -91,6 +94,9 @@ def _keys_and_values(block: Block) -> tuple[list[int], list[int]]:
     keys, values = [], []
     for j, name in enumerate(block.names):
         is_code = vocabulary.names_a_key(name) or vocabulary.says(vocabulary.VARIABLE_HEADER, name)
+        is_code |= vocabulary.words(name).startswith("time") and bool(
+            (np.abs(body.numbers[:200, j] - 2000) < 100).all()
+        )
         if (is_code and not (body.numbers[:, j] % 1 > 0).any()) or body.mostly_text[j]:
             keys.append(j)
         elif body.number_counts[j] and (j not in ids or j == body.width - 1):
@@ -129,7 +135,7 @@ def _without_synonyms(block: Block, keys: dict[int, Coded], label: int | None) -
 def _crossed(keys: dict[int, Coded], order: list[int], named: list[int], is_single: bool) -> tuple[int, int] | None:
     """Two keys that together tell the rows apart, and that the others follow; the variables last."""
     for a, b in sorted(combinations(order, 2), key=lambda pair: pair[1] not in named):
-        most = 0.9 * len(keys[a].codes)
+        most = MOSTLY * len(keys[a].codes)
         is_crossed = len(keys[a]) * len(keys[b]) > most and combinations_in(keys[a], keys[b]) > most
         follow = (keys[a].determines(key) or keys[b].determines(key) for key in keys.values())
         if (b in named or is_single) and is_crossed and all(follow):

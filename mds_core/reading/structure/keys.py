@@ -103,6 +103,8 @@ def is_a_factor(body: Grid, column: int) -> bool:
 def with_those_between(block: Block, keys: list[int]) -> list[int]:
     """Also the codes and orders of serving that stand among the keys."""
     between = range(min(keys, default=0), max(keys, default=0))
+    if len(between) > 3:
+        return keys
     top = block.body.numbers[:200]
     return sorted({*keys, *(j for j in between if block.body.mostly_text[j] or _counts_from_one(top[:, j]))})
 

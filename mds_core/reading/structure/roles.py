@@ -105,13 +105,20 @@ def _sums(block: Block, variables: list[int]) -> list[int]:
             is_close = (misses <= 0.021 * np.abs(telling[:, [target]])).sum(axis=0) >= (3 if is_named else 4)
             hopeful = np.flatnonzero(is_close & ~parts[:, target])
             hopeful = hopeful[np.argsort(misses[:, hopeful].sum(axis=0))][:5]
-            if any(
-                _share_made_of(numbers, target, parts[j], terms[j]) >= (0.75 if is_named else 0.98) for j in hopeful
-            ):
-                found.append(variables[target])
+            share = 0.75 if is_named else 0.98
+            if made := [j for j in hopeful if _share_made_of(numbers, target, parts[j], terms[j]) >= share]:
+                found.append(variables[_derived(numbers, target, parts[made[0]])])
                 break
+    found = list(set(found))
     # In a series that grows evenly, most columns are sums or means of others.
     return sorted(found) if len(found) <= len(variables) / 2 else []
+
+
+def _derived(numbers: Floats, total: int, parts: Flags) -> int:
+    """The total, unless it is "after" as the sum of "before" and a change, which alone has negative values."""
+    has_negatives = np.asarray((numbers < 0).any(axis=0))
+    signed = np.flatnonzero(parts & has_negatives)
+    return int(signed[0]) if parts.sum() == 2 and len(signed) == 1 and not has_negatives[total] else total
 
 
 def _sets_of_parts(names: list[str]) -> Flags:
