@@ -1,4 +1,4 @@
-"""The shapes drawn around a group on a 2D map."""
+"""The shapes drawn around a group on a map."""
 
 import numpy as np
 from scipy.spatial import ConvexHull
@@ -6,27 +6,37 @@ from scipy.special import fdtri
 
 from mds_core.support.arrays import Floats, Indices
 
-# Three points would give an ellipse many times the size of the map.
+# In 2D, and one more in 3D. Three points would give an ellipse many times the size of the map.
 FEWEST = {"hull": 3, "ellipse": 4}
 COVERAGE = 0.95
 
 
 def outline(points: Floats, shape: str) -> Floats | None:
-    """A closed path, or `None` for too few points.
+    """A closed path in 2D, the corners of a convex solid in 3D, or `None` for too few points.
 
     The ellipse covers about 95 % of the group's members if they are normally distributed: Fox and Weisberg's data
-    ellipse, of radius √(2 F(0.95; 2, n − 1)). It is no confidence region for the group's centre.
+    ellipse, of radius √(d F(0.95; d, n − 1)) in d dimensions. It is no confidence region for the group's centre.
     """
-    if len(points) < FEWEST[shape] or not np.ptp(points, axis=0).any():
+    size, dimensions = points.shape
+    if size < FEWEST[shape] + dimensions - 2 or not np.ptp(points, axis=0).any():
         return None
     if shape == "hull":
         # Joggling lets points on one line have a hull too.
         corners = ConvexHull(points, qhull_options="QJ").vertices
-        return np.asarray(points[np.append(corners, corners[0])])
+        return np.asarray(points[np.append(corners, corners[0]) if dimensions == 2 else corners])
     variances, directions = np.linalg.eigh(np.cov(points, rowvar=False))
-    radii = np.sqrt(np.maximum(variances, 0) * 2 * fdtri(2, len(points) - 1, COVERAGE))
-    angles = np.linspace(0, 2 * np.pi, 73)
-    return np.asarray(points.mean(axis=0) + (np.column_stack([np.cos(angles), np.sin(angles)]) * radii) @ directions.T)
+    radii = np.sqrt(np.maximum(variances, 0) * dimensions * fdtri(dimensions, size - 1, COVERAGE))
+    return np.asarray(points.mean(axis=0) + (unit_sphere(dimensions) * radii) @ directions.T)
+
+
+def unit_sphere(dimensions: int, corners: int = 300) -> Floats:
+    """A closed circle in 2D. In 3D, that many points spread evenly by the golden angle."""
+    if dimensions == 2:
+        angles = np.linspace(0, 2 * np.pi, 73)
+        return np.column_stack([np.cos(angles), np.sin(angles)])
+    heights, angles = 1 - (2 * np.arange(corners) + 1) / corners, np.pi * (3 - 5**0.5) * np.arange(corners)
+    radii = np.sqrt(1 - heights**2)
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles), heights])
 
 
 def inside(points: Floats, polygon: Floats) -> Indices:
