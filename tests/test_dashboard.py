@@ -235,3 +235,20 @@ def test_an_answer_about_similarities_is_not_carried_to_distances(app):
     assert (session_of(app).inputs.data.name, session_of(app).inputs.data.options.kind) == ("summer.csv", "similarity")
     upload(app, ",a,b,c,d\na,,2,7,9\nb,2,,6,8\nc,7,6,,3\nd,9,8,3,\n", "miles.csv")
     assert "A question about" in app.subheader[0].value
+
+
+def test_a_callback_can_wait_for_a_long_job():
+    def page():
+        import time
+
+        import streamlit as st
+
+        from pages.shell.compute import jobs
+
+        def wait():
+            st.session_state["answer"] = jobs.get("slow", (object(),), lambda _: time.sleep(0.5) or "done")
+
+        st.button("Wait", on_click=wait)
+
+    app = ran(AppTest.from_function(page, default_timeout=120))
+    assert press(app, "Wait").session_state["answer"] == "done"

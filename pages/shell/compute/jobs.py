@@ -91,12 +91,13 @@ def get(
     """The result of `work`, from the cache or after a wait with a progress bar."""
     job = CACHE.request(session().id, purpose, key, work, cost, weigh)
     if not job.done.wait(0.4):
+        slot = _progress_slot.get(None) or st.empty()  # A callback runs before the page has made its slot.
         # Each call into Streamlit is also where a click can end this run. The job goes on regardless.
         while not job.done.is_set():
             doing = "Waiting for other work on this server to finish" if job.is_queued else job.doing
-            _progress_slot.get().progress(min(max(job.share, 0.0), 1.0), f"{doing}…")
+            slot.progress(min(max(job.share, 0.0), 1.0), f"{doing}…")
             job.done.wait(0.2)
-        _progress_slot.get().empty()
+        slot.empty()
     if isinstance(job.error, Cancelled):
         st.stop()
     return job.result()

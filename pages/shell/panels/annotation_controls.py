@@ -79,8 +79,8 @@ def _join(offered: File) -> None:
     files = (*(file for file in inputs.annotations if not is_version(file)), offered)
     others: Dataset = results.dataset(replace(inputs, annotations=files[:-1]), "offered")
     # Unlike the recipe, in which they would rest, this says why they do not match.
-    joined = others.with_annotations(results.rows_of(offered, "offered annotations")).attributes
-    added = joined.drop(columns=others.attributes.columns)
+    frame = results.rows_of(offered, "offered annotations")
+    added = others.with_annotations(frame).attributes.drop(columns=others.attributes.columns)
     is_for_color = session().dialog == "annotations"
     color = _groups_in(added) if is_for_color else None
 
@@ -93,7 +93,9 @@ def _join(offered: File) -> None:
     if is_for_color:
         open_dialog(None)
         if not color:
-            st.toast(literal(f"You can now colour the map by {listing(added.columns)}."))
+            # Facts about the respondents behind pooled dots add no column to the dots.
+            use, names = ("colour the map", added.columns) if added.shape[1] else ("filter", frame.columns)
+            st.toast(literal(f"You can now {use} by {listing(names)}."))
 
 
 def _groups_in(added: pd.DataFrame) -> str | None:
