@@ -15,10 +15,11 @@ from mds_core.insight.fit import disparities_in_words, misfit, sammon_loss
 from mds_core.insight.neighbours import neighbourhoods
 from mds_core.insight.noise import verdict
 from mds_core.insight.on_screen import hidden_axes_note
+from mds_core.insight.respondents.panel import has_panel
 from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import map_controls
+from pages.shell.panels import map_controls, respondent_panels
 from pages.shell.session import screen
 from pages.shell.session.state import change_settings, select, session
 from pages.shell.widgets import chart
@@ -26,6 +27,8 @@ from pages.shell.widgets.controls import view_control
 from pages.shell.widgets.handlers import handler
 from pages.shell.widgets.messages import literal, show_notes
 from pages.shell.widgets.tables import decimals
+
+RESPONDENTS = "Do the respondents agree?"
 
 navigation.frame()
 header("Fit")
@@ -150,14 +153,20 @@ with st.container(border=True):
             st.metric("Sammon's loss", f"{results.cached(sammon_loss, result):.4g}", width="content")
         st.latex(r"\text{Stress-1} = \sqrt{\textstyle\sum (d - \hat{d})^2 \big/ \sum d^2}", width="content")
     judged = results.cached(verdict, result)
-    noise.metric(
-        "Stress-1 of noise (sampled objects)" if judged.is_sampled else "Stress-1 of noise",
-        f"{judged.typical_noise:.3f}",
-        width="content",
-    )
+    if not result.method.weights_raters:
+        noise.metric(
+            "Stress-1 of noise (sampled objects)" if judged.is_sampled else "Stress-1 of noise",
+            f"{judged.typical_noise:.3f}",
+            width="content",
+        )
     st.markdown(f"**{literal(judged.finding)}** {literal(judged.grounds)}")
     starts = f" {starts_sentence(result).capitalize()}" if result.method.takes_starts else ""
     st.caption(f"d is a distance on the map, and d̂ {disparities_in_words(result)}. Zero is a perfect fit.{starts}")
+    if result.method.weights_raters:
+        st.caption(
+            "Stress-1 is the root mean square over the respondents, each on their own stretching of the map. "
+            "The worst objects, the Shepard diagram and the neighbours compare the common map with the mean matrix."
+        )
     if hidden := results.cached(hidden_axes_note, result, project.view.geometry):
         st.info(hidden, icon=":material/visibility_off:")
 show_notes(result.solution.notes)
@@ -168,6 +177,10 @@ parts = {
     "Shepard diagram": pairs,
     "Neighbours": neighbours,
 }
+if result.method.weights_raters:
+    parts = {RESPONDENTS: respondent_panels.agreement_part} | parts
+elif has_panel(result):
+    parts[RESPONDENTS] = respondent_panels.agreement_part
 for tab, part in zip(st.tabs(list(parts), key="fit_part", on_change="rerun"), parts.values(), strict=True):
     if tab.open:
         with tab:

@@ -13,17 +13,21 @@ from mds_core.figures.labels import ALL_LABELLED
 from mds_core.figures.scatter import scene_spec
 from mds_core.figures.scene import Amounts, Axis, Groups, Scene
 from mds_core.figures.style import GREY, Canvas, Spec, compute
+
+
 from mds_core.insight.respondents.panel import facts_of, has_panel
 from mds_core.insight.respondents.weights import standing_out
 from mds_core.solvers.solution import Solution
 from mds_core.view import View
 
+HEIGHT = 440
 
-def weights_spec(result: Analysis, view: View, canvas: Canvas) -> Spec:
-    """For the first two axes on screen, coloured by `view.weights_by`. In a crowd, only those who stand out are named."""
+
+def weights_scene(result: Analysis, view: View) -> Scene | None:
+    """For the first two axes on screen, if the map has weights for two. In a crowd, only the odd ones are named."""
     weights = result.rater_weights
     if weights is None or len(result.axes) < 2:
-        raise InputError("A plot of weights takes an INDSCAL map of two dimensions or more.")
+        return None
     shown, names = view.shown_axes(len(result.axes))[:2], dict(enumerate(view.axis_names))
     facts = facts_of(result).reindex(weights.index)[weights.notna().all(axis=1)]
     weights = weights.dropna()
@@ -34,7 +38,7 @@ def weights_spec(result: Analysis, view: View, canvas: Canvas) -> Spec:
     style = View(color=view.weights_by if view.weights_by in facts.columns else None, text_size=view.text_size)
     color, labels = marks.coloring(plot, style, compute), weights.index.astype(str)
     is_named = weights.index.isin(standing_out(weights).index[:ALL_LABELLED]) | (len(labels) <= ALL_LABELLED)
-    scene = Scene(
+    return Scene(
         view=style,
         axes=[Axis(f"Weight of {names.get(axis) or result.axes[axis]}") for axis in shown],
         labels=labels.tolist(),
@@ -46,7 +50,11 @@ def weights_spec(result: Analysis, view: View, canvas: Canvas) -> Spec:
         amounts=color if isinstance(color, Amounts) else None,
         notes=("On the dotted line, the two axes weigh the same.",),
     )
-    spec, ends = scene_spec(scene, canvas), [0, 2 * float(points.max())]
+
+
+def weights_spec(scene: Scene, canvas: Canvas) -> Spec:
+    """With a line on which the two axes weigh the same."""
+    spec, ends = scene_spec(scene, Canvas.within(canvas.width, HEIGHT)), [0, 2 * float(scene.points.max())]
     even = {"mode": "lines", "line": {"color": GREY, "width": 1, "dash": "dot"}, "hoverinfo": "skip"}
     spec["data"].append({"type": "scatter", "x": ends, "y": ends, "showlegend": False, **even})
     return spec

@@ -10,6 +10,7 @@ from mds_core.errors import InputError
 from mds_core.insight.groups import GroupTest, permanova
 from mds_core.insight.nesting import nested_in
 from mds_core.insight.pairs import permanova_pairs
+from mds_core.insight.respondents.findings import respondent_tables
 from mds_core.insight.species import has_variable_positions, variable_positions
 from mds_core.insight.study import keywords_of, study_of
 from mds_core.insight.terms import is_grouping
@@ -27,7 +28,7 @@ def for_groups(view: View) -> View:
 def for_vectors(view: View) -> View:
     """Only what `vector_table` reads."""
     return view.geometry.changed(
-        arrows=view.arrows, turned_by_hand=view.turned_by_hand, design=view.design.changed(pairs=False)
+        arrows=view.arrows, rankings=view.rankings, turned_by_hand=view.turned_by_hand, design=view.design.changed(pairs=False)
     )
 
 
@@ -94,8 +95,8 @@ def nested_columns(result: Analysis, view: View) -> list[str]:
 
 
 def finding_tables(result: Analysis, view: View) -> dict[str, pd.DataFrame]:
-    """By title, the tables that apply: "Tests", "Pairs of groups", "Vectors" and "Species points"."""
-    return dict(_tables(result, view))
+    """By title, the tables that apply: "Tests", "Pairs of groups", "Vectors", "Species points" and the respondents'."""
+    return dict(_tables(result, view)) | dict(respondent_tables(result, view))
 
 
 def _tables(result: Analysis, view: View) -> Iterator[tuple[str, pd.DataFrame]]:

@@ -103,6 +103,8 @@ def verdict(result: Analysis, progress: Progress = silent) -> Verdict:
     rivals = int((noise <= stress + EQUAL).sum())
     is_sampled = size < len(result.labels)
     headline, finding, grounds = _in_words(space, dimensions, stress, float(np.median(noise)), rivals, is_sampled)
+    if result.method.weights_raters:
+        grounds = f"This test takes the mean of the respondents' matrices. {grounds}"
     if result.solution.collapsed and not rivals:
         headline, finding = "Collapsed", f"Stress-1 is {stress:.3f}, but the ordinal fit collapsed, so it means little."
         grounds = "Use a metric fit."

@@ -10,6 +10,7 @@ from mds_core.analysis import Analysis
 from mds_core.data.labels import join_by_label
 from mds_core.errors import InputError
 from mds_core.insight.on_screen import axis_labels
+from mds_core.insight.respondents.rankings import rankings_of
 from mds_core.support.arrays import Floats
 from mds_core.support.wording import listing
 from mds_core.view import View
@@ -21,6 +22,8 @@ Variables = pd.DataFrame | Sequence[str] | None
 def fit_vectors(result: Analysis, variables: Variables = None, view: View | None = None) -> pd.DataFrame:
     """A row for each variable: its arrow's direction (a unit vector) and `r2`, the share of it that the map explains.
 
+    An arrow points where its variable grows, but that of a ranking towards rank 1.
+
     Parameters
     ----------
     result
@@ -28,13 +31,16 @@ def fit_vectors(result: Analysis, variables: Variables = None, view: View | None
     variables
         A frame, joined by label; names of the dataset's columns; or by default all its numeric ones.
     view
-        If given, only the axes on screen count, as it turns them.
+        If given, only the axes on screen count, as it turns them, and its `rankings` say which variables are such.
     """
     turn, axes = seen_through(result, view)
+    is_joined = isinstance(variables, pd.DataFrame | pd.Series)
+    rankings = rankings_of(result, view, pd.DataFrame(variables).rename(columns=str) if is_joined else None)
     rows = {}
     for name, scatter, products, total in _sums(result, variables):
         slopes = np.linalg.lstsq(turn.T @ scatter @ turn, turn.T @ products)[0]
         r2 = min(float(slopes @ turn.T @ products) / total, 1.0) if total else np.nan
+        slopes = -slopes if name in rankings else slopes
         rows[name] = [*(slopes / (np.linalg.norm(slopes) or 1)), r2]
     return pd.DataFrame.from_dict(rows, orient="index", columns=[*axes, "r2"], dtype=float)
 

@@ -76,7 +76,23 @@ def _analysis(dataset: Dataset, saved: SavedMap, progress: Progress) -> Analysis
         require((np.diff(landmarks) > 0).all())
     if (weights := solution.landmark_weights) is not None:
         require(landmarks is not None and weights.shape == landmarks.shape and np.isfinite(weights).all())
+    _check_respondents(result)
     return result
+
+
+def _check_respondents(result: Analysis) -> None:
+    """What a solution says of them has the map's shape."""
+    solution, (size, axes) = result.solution, result.points.shape
+    require((solution.rater_weights is not None) == (solution.stress1 is not None) == result.method.weights_raters)
+    if (weights := solution.rater_weights) is not None:
+        require(weights.shape == (len(result.dataset.raters) or len(weights), axes))
+        known = weights[~np.isnan(weights).any(axis=1)]
+        require(len(known) > 0 and np.isfinite(known).all() and (known >= 0).all())
+    if (resampled := solution.resampled) is not None:
+        require(resampled.scatter.shape == (size, axes, axes) and resampled.freedom.shape == (size,))
+        require(resampled.p.shape == (size * (size - 1) // 2,))
+    if (likings := solution.preferences) is not None:
+        require(list(likings.columns) == [*result.axes, "r2", "respondents"] and np.isfinite(likings.to_numpy()).all())
 
 
 def _as_mapped(dataset: Dataset, space: Space, saved: SavedMap, progress: Progress) -> tuple[Space, Solution]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -17,29 +18,34 @@ from mds_core.insight.respondents.rankings import rankings_of
 from mds_core.insight.respondents.stability import Stability, stability
 from mds_core.insight.respondents.weights import weights_sentence
 from mds_core.solvers.solution import Solution
+from mds_core.support.arrays import Floats
+from mds_core.support.caching import Cached, compute
 from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
-Cached = Callable[..., Any]
-"""Called as `cached(function, result, *arguments)` for each costly part."""
 SHARED_DECIMALS = 3
+MOST_PAIRS = 1000
+# One export asks for the regions several times: for its map, its tables and its paragraph.
+_RESAMPLED: WeakKeyDictionary[Analysis, Stability] = WeakKeyDictionary()
 
 
 def stability_or_refusal(result: Analysis, progress: Progress = silent) -> Stability | InputError:
     """`stability` at its defaults, or the reason why there can be none."""
     try:
-        return stability(result, progress=progress)
+        if result not in _RESAMPLED:
+            _RESAMPLED[result] = stability(result, progress=progress)
+        return _RESAMPLED[result]
     except InputError as refusal:
         return refusal.with_traceback(None)  # A cache would otherwise keep the data alive.
 
 
-def shown_stability(result: Analysis, view: View, cached: Cached) -> Stability | None:
+def shown_stability(result: Analysis, view: View, cached: Cached = compute) -> Stability | None:
     """The regions, if the view asks for them and the data allow them."""
     found = cached(stability_or_refusal, result) if view.regions else None
     return found if isinstance(found, Stability) else None
 
 
-def shown_likings(result: Analysis, view: View, cached: Cached) -> pd.DataFrame | None:
+def shown_likings(result: Analysis, view: View, cached: Cached = compute) -> pd.DataFrame | None:
     """The arrows of the respondents or segments, if the view asks for them and there are any."""
     found: pd.DataFrame | None = cached(shown_preferences, result, for_likings(view)) if view.liking else None
     return None if found is None or found.empty else found
@@ -70,36 +76,43 @@ def without_respondents(result: Analysis, view: View, cached: Cached) -> Solutio
     return replace(result.solution, rater_weights=weights, resampled=found and found.resampled, preferences=likings)
 
 
-def respondent_sentences(result: Analysis, view: View, cached: Cached) -> Iterator[str]:
+def respondent_sentences(result: Analysis, view: View) -> Iterator[str]:
     """The findings in words. They name respondents, unless the analysis is a shared copy."""
-    if found := shown_stability(result, view, cached):
+    if found := shown_stability(result, view):
         yield found.sentence
-    if result.method.weights_raters:
+    if result.method.weights_raters and len(result.axes) > 1:
         yield weights_sentence(result)
     if has_panel(result):
-        yield cached(agreement, result).sentence
+        yield agreement(result).sentence
 
 
-def respondent_tables(result: Analysis, view: View, cached: Cached) -> Iterator[tuple[str, pd.DataFrame]]:
-    """With their titles, the tables that apply: "Regions", "Pairs told apart", "Respondents" and "Preferences"."""
+def respondent_tables(result: Analysis, view: View) -> Iterator[tuple[str, pd.DataFrame]]:
+    """With their titles, the tables that apply: of the regions, the pairs, the respondents and their likings."""
     turn, axes = view.turn(len(result.axes)), axis_labels(result, view)
-    if found := shown_stability(result, view, cached):
-        covariances = turn.T @ found.covariances @ turn
-        columns = {
-            f"variance of {axes[one]}" if one == other else f"covariance of {axes[one]} and {axes[other]}": (
-                covariances[:, one, other]
-            )
-            for one, other in zip(*np.triu_indices(len(axes)), strict=True)
-        }
-        yield "Regions", pd.DataFrame(columns, result.labels)
+    if found := shown_stability(result, view):
+        yield "Regions", _region_table(found, turn, axes)
         pairs = found.pairs.set_index("first")
-        yield "Pairs told apart", pairs.assign(told_apart=np.where(pairs["told_apart"], "yes", "no"))
-    parts = [] if result.rater_weights is None else [result.rater_weights.add_prefix("weight of ")]
-    if has_panel(result):
-        raters = cached(agreement, result).raters
-        parts.insert(0, raters.assign(stand_out=np.where(raters["stand_out"], "yes", "no")))
+        if len(pairs) <= MOST_PAIRS:
+            yield "Pairs of dots", _in_words(pairs, "told_apart")
+        else:
+            yield "Pairs not told apart", pairs[~pairs["told_apart"]].drop(columns="told_apart")
+    parts = [_in_words(agreement(result).raters, "stand_out")] if has_panel(result) else []
+    parts += [] if result.rater_weights is None else [result.rater_weights.add_prefix("weight of ")]
     if parts:
         yield "Respondents", pd.concat(parts, axis=1)
-    if (likings := shown_likings(result, view, cached)) is not None:
+    if (likings := shown_likings(result, view)) is not None:
         directions = pd.DataFrame(likings[result.axes].to_numpy() @ turn, likings.index, axes)
         yield "Preferences", directions.join(likings[["r2", "respondents"]])
+
+
+def _region_table(found: Stability, turn: Floats, axes: list[str]) -> pd.DataFrame:
+    """The `covariances`, on the axes as the view turns them."""
+    covariances, table = turn.T @ found.covariances @ turn, pd.DataFrame(index=found.labels)
+    for one, other in zip(*np.triu_indices(len(axes)), strict=True):
+        name = f"variance of {axes[one]}" if one == other else f"covariance of {axes[one]} and {axes[other]}"
+        table[name] = covariances[:, one, other]
+    return table
+
+
+def _in_words(table: pd.DataFrame, flag: str) -> pd.DataFrame:
+    return table.assign(**{flag: np.where(table[flag], "yes", "no")})

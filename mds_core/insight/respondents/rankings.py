@@ -16,10 +16,12 @@ LEAST_SHARE = 0.9
 _RANKING_WORDS = re.compile(r"(?<![a-z])(rank|rang(?!e)|pref|préf|favou?rit|choice|placing|classement)", re.IGNORECASE)
 
 
-def rankings_of(result: Analysis, view: View | None = None) -> tuple[str, ...]:
-    """The view's, or else those that the data show. One that the user has reversed already runs the right way."""
+def rankings_of(result: Analysis, view: View | None = None, columns: pd.DataFrame | None = None) -> tuple[str, ...]:
+    """The view's, or else those among `columns` or the data. One that the user has reversed runs the right way."""
     if view is not None and view.rankings is not None:
         return view.rankings
+    if columns is not None:
+        return tuple(_among_objects(columns))
     data, shape = result.dataset, result.dataset.shape
     if shape.filters or shape.reversed:
         # What is left of a ranking is no longer 1, 2, 3 and so on.

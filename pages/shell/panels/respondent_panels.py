@@ -8,7 +8,7 @@ import streamlit as st
 from mds_core.analysis import Analysis
 from mds_core.errors import InputError
 from mds_core.figures.style import Canvas
-from mds_core.figures.weights import weights_spec
+from mds_core.figures.weights import weights_scene, weights_spec
 from mds_core.insight.respondents.agreement import agreement, without_raters
 from mds_core.insight.respondents.findings import shown_likings, shown_stability, stability_or_refusal
 from mds_core.insight.respondents.panel import facts_of, has_panel
@@ -27,7 +27,6 @@ from pages.shell.widgets.messages import literal
 from pages.shell.widgets.tables import decimals
 
 MOST_LISTED = 10
-WEIGHTS_HEIGHT = 440
 
 
 def _has_regions(result: Analysis) -> bool:
@@ -48,19 +47,14 @@ def stability_line(project: Project) -> None:
         return
     if found := shown_stability(result, view, results.cached):
         how = (
-            f"From {found.resampled.resamples} resamples of {count(found.resampled.raters, 'respondent')}. Each pair is "
-            "tested on its own difference at the 5% level, so two regions may overlap and their dots still differ. "
-            "Select two dots to ask about them."
+            f"From {found.resampled.resamples} resamples of {count(found.resampled.raters, 'respondent')}. "
+            "Each pair is tested on its own difference at the 5% level, so two regions may overlap and their dots "
+            "still differ. Select two dots to ask about them."
         )
         st.markdown(literal(found.of_pair(*view.selection) if len(view.selection) == 2 else found.sentence), help=how)
     else:
         refusal: InputError = results.cached(stability_or_refusal, result)
         st.info(literal(str(refusal)))
-
-
-def has_agreement(result: Analysis) -> bool:
-    """Whether `agreement_part` has anything to show."""
-    return has_panel(result) or result.method.weights_raters
 
 
 def agreement_part() -> None:
@@ -75,15 +69,14 @@ def agreement_part() -> None:
 
 def _weights(project: Project) -> None:
     result, view = project.analysis, project.view
-    if len(result.axes) < 2:
+    if (scene := weights_scene(result, view)) is None:
         return
     st.markdown(literal(results.cached(weights_sentence, result)))
     if facts := [str(name) for name in facts_of(result).columns]:
         _column_choice("Colour the respondents by", "weights_by", view.weights_by, facts, "Nothing")
     elif has_panel(result):
         st.caption("To colour the respondents, add a file of annotations with a row for each, on the Data page.")
-    canvas = Canvas.within(session().canvas.width, WEIGHTS_HEIGHT)
-    chart.show(weights_spec(result, view, canvas), "rater_weights", fills_canvas=True)
+    chart.show(weights_spec(scene, session().canvas), "rater_weights", fills_canvas=True)
 
 
 def _worst(result: Analysis) -> None:
