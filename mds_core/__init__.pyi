@@ -26,6 +26,9 @@ from .insight.orientation import oriented as oriented
 from .insight.orientation import point as point
 from .insight.orientation import rotate as rotate
 from .insight.pairs import permanova_pairs as permanova_pairs
+from .insight.respondents.agreement import agreement as agreement
+from .insight.respondents.preferences import preferences as preferences
+from .insight.respondents.stability import stability as stability
 from .insight.species import variable_positions as variable_positions
 from .insight.vector_tests import vector_tests as vector_tests
 from .insight.vectors import axis_correlations as axis_correlations

@@ -37,7 +37,7 @@ def for_space(settings: Settings, space: Space) -> Settings:
 
 
 def methods_for(space: Space) -> list[str]:
-    return [name for name, method in METHODS.items() if not (method.needs_every_pair and space.has_missing_pairs)]
+    return [name for name, method in METHODS.items() if method.suits(space)]
 
 
 def for_map(view: View, result: Analysis) -> View:

@@ -6,7 +6,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from mds_core.analysis import Analysis
-from mds_core.figures import charts, heatmaps, scatter
+from mds_core.errors import InputError
+from mds_core.figures import charts, heatmaps, scatter, weights
 from mds_core.figures.scenery import find_shares
 from mds_core.figures.style import Canvas
 from mds_core.insight.comparison import Comparison
@@ -47,3 +48,11 @@ def residuals(result: Analysis) -> "go.Figure":
 
 def stress_by_dimensions(result: Analysis) -> "go.Figure":
     return go.Figure(charts.dimensions_spec(result))
+
+
+def rater_weights(result: Analysis, view: View | None = None, **changes: Any) -> "go.Figure":
+    """INDSCAL's weights, with a dot for each respondent. `weights_by` names a fact that colours them."""
+    view = (view or View()).changed(**changes)
+    if (scene := weights.weights_scene(result, view)) is None:
+        raise InputError("A plot of weights takes an INDSCAL map of two dimensions or more.")
+    return go.Figure(weights.weights_spec(scene, Canvas()))

@@ -7,8 +7,8 @@ import numpy as np
 
 from mds_core.figures.dots import membership
 from mds_core.figures.labels import ALL_LABELLED
-from mds_core.figures.regions import region_paths
 from mds_core.figures.scene import Arrows, Groups, Moves, Points, Regions, Scene
+from mds_core.figures.solids import ellipsoids
 from mds_core.figures.stage import Stage
 from mds_core.figures.style import ALARM, GREY, MUTED, PALETTE, PLAIN, SELECTED, Spec
 from mds_core.figures.text import plain, shortened
@@ -94,22 +94,21 @@ def _outlines(scene: Scene, groups: Groups) -> Layer:
 
 def _regions(scene: Scene, regions: Regions) -> Layer:
     """One trace for each colour's group, so that hiding the group hides its regions."""
-    name, paths = "95% region of a dot", region_paths(scene, regions)
-    codes = scene.groups.codes[regions.rows] if scene.groups else np.zeros(len(paths), dtype=int)
+    name, centres = "95% region of a dot", scene.points[regions.rows]
+    codes = scene.groups.codes[regions.rows] if scene.groups else np.zeros(len(centres), dtype=int)
+    plain_color = GREY if scene.groups or scene.amounts else PLAIN
 
     def traces(stage: Stage) -> list[Spec]:
-        drawn, stroke = [], {"width": 0.9 if stage.camera is None else 2}
+        drawn = []
         for code in np.unique(codes).tolist():
-            color = scene.groups.colors[code] if scene.groups else GREY if scene.amounts else PLAIN
-            look: Spec = {"mode": "lines", "hoverinfo": "skip", "line": {"color": color, **stroke}, "opacity": 0.7}
-            if stage.camera is None:
-                look |= {"fill": "toself", "fillcolor": _translucent(color), "zorder": -1}
-            look |= membership(scene, code) if scene.groups else {}
-            drawn.append(stage.trace(paths[codes == code].reshape(-1, paths.shape[2]), showlegend=False, **look))
-        key = {"mode": "lines", "line": {"color": GREY if scene.groups or scene.amounts else PLAIN, **stroke}}
-        return [*drawn, stage.trace(np.full((1, paths.shape[2]), np.nan), name=name, **key)]
+            color, look = (scene.groups.colors[code], membership(scene, code)) if scene.groups else (plain_color, {})
+            own = codes == code
+            drawn.append(ellipsoids(stage, centres[own], regions.shapes[own], color, showlegend=False, **look))
+        key = {"mode": "lines", "line": {"color": plain_color, "width": 0.9}}
+        return [*drawn, stage.trace(np.full_like(centres[:1], np.nan), name=name, **key)]
 
-    return Layer(traces, np.vstack([np.nanmin(paths, axis=1), np.nanmax(paths, axis=1)]), legend=[name])
+    reach = np.sqrt(np.maximum(np.einsum("iaa->ia", regions.shapes), 0))
+    return Layer(traces, np.vstack([centres - reach, centres + reach]), legend=[name])
 
 
 def _likings(arrows: Arrows, liking: str) -> Layer:

@@ -7,14 +7,11 @@ import numpy as np
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
 from mds_core.distance.space import Space
-from mds_core.errors import InputError
 from mds_core.figures import marks
 from mds_core.figures.labels import ALL_LABELLED
 from mds_core.figures.scatter import scene_spec
 from mds_core.figures.scene import Amounts, Axis, Groups, Scene
 from mds_core.figures.style import GREY, Canvas, Spec, compute
-
-
 from mds_core.insight.respondents.panel import facts_of, has_panel
 from mds_core.insight.respondents.weights import standing_out
 from mds_core.solvers.solution import Solution

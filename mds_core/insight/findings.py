@@ -28,7 +28,10 @@ def for_groups(view: View) -> View:
 def for_vectors(view: View) -> View:
     """Only what `vector_table` reads."""
     return view.geometry.changed(
-        arrows=view.arrows, rankings=view.rankings, turned_by_hand=view.turned_by_hand, design=view.design.changed(pairs=False)
+        arrows=view.arrows,
+        rankings=view.rankings,
+        turned_by_hand=view.turned_by_hand,
+        design=view.design.changed(pairs=False),
     )
 
 

@@ -1,8 +1,7 @@
 """What a view asks about the respondents, for the exports; and what a shared copy keeps of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np

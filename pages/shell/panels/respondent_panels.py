@@ -7,7 +7,6 @@ import streamlit as st
 
 from mds_core.analysis import Analysis
 from mds_core.errors import InputError
-from mds_core.figures.style import Canvas
 from mds_core.figures.weights import weights_scene, weights_spec
 from mds_core.insight.respondents.agreement import agreement, without_raters
 from mds_core.insight.respondents.findings import shown_likings, shown_stability, stability_or_refusal

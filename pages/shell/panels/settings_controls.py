@@ -38,7 +38,11 @@ def settings() -> None:
         space = results.space(inputs)
         chosen = resting.for_space(chosen, space)
     method = chosen.method or (default_method(space) if space else "classical")
-    _choice("method", method, resting.methods_for(space) if space else METHODS, show_rare)
+    offered = resting.methods_for(space) if space else list(METHODS)
+    # A shared INDSCAL map has no respondents to fit again, but stands until another setting changes.
+    if (saved := results.saved_map(inputs)) and (kept := str(saved[1].settings.method)) not in offered:
+        method, offered = kept, [*offered, kept]
+    _choice("method", method, offered, show_rare)
     most = max(min(describe("dimensions")["range"][1], len(data.labels) - 1), chosen.dimensions, 2)
     _number(st.slider, "dimensions", chosen.dimensions, max_value=most)
     with st.expander("More settings"):
