@@ -5,8 +5,7 @@ import streamlit as st
 
 from mds_core.errors import InputError, Question
 from mds_core.export.summary import settings_line
-from mds_core.insight.on_screen import hidden_axes_note
-from mds_core.insight.orientation import axis_labels
+from mds_core.insight.on_screen import axis_labels, hidden_axes_note
 from mds_core.recipe import File
 from pages.shell.compute import results
 from pages.shell.frame import navigation

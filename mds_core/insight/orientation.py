@@ -10,8 +10,7 @@ from mds_core.errors import InputError
 from mds_core.insight.alignment import nearest_orthogonal
 from mds_core.insight.comparison import common_rows
 from mds_core.insight.neighbours import Neighbours, neighbours_of
-from mds_core.insight.on_screen import as_seen
-from mds_core.insight.on_screen import axis_labels as axis_labels
+from mds_core.insight.on_screen import as_seen, axis_labels
 from mds_core.insight.vectors import fit_vectors
 from mds_core.support.arrays import Floats, Indices
 from mds_core.view import View

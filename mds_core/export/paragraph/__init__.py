@@ -6,7 +6,7 @@ from mds_core.export.paragraph.fit import on_fit, on_map
 from mds_core.export.paragraph.groups import on_findings
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.findings import for_groups, group_test, tests_its_colour
-from mds_core.insight.orientation import axis_labels
+from mds_core.insight.on_screen import axis_labels
 from mds_core.view import View
 
 
