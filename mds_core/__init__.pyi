@@ -5,6 +5,8 @@ from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
 from .data.dataset import Dataset as Dataset
 from .data.design import Design as Design
+from .data.segments import Named as Named
+from .data.segments import Segments as Segments
 from .data.shape import Dots as Dots
 from .data.shape import Filter as Filter
 from .data.shape import Shape as Shape
@@ -29,6 +31,10 @@ from .insight.pairs import permanova_pairs as permanova_pairs
 from .insight.respondents.agreement import agreement as agreement
 from .insight.respondents.preferences import preferences as preferences
 from .insight.respondents.stability import stability as stability
+from .insight.segments.naming import name_group as name_group
+from .insight.segments.naming import name_segments as name_segments
+from .insight.segments.profiles import segments as segments
+from .insight.segments.suggestion import suggest_segments as suggest_segments
 from .insight.species import variable_positions as variable_positions
 from .insight.vector_tests import vector_tests as vector_tests
 from .insight.vectors import axis_correlations as axis_correlations

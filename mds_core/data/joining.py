@@ -26,7 +26,7 @@ def joined(data: Dataset, annotations: pd.DataFrame, through: Levels | None = No
     if through is not None:
         columns = columns.reset_index(drop=True).reindex(through.codes).set_axis(data.labels)
     own = data.frame.columns if data.kind == "table" else ()
-    columns = columns.set_axis(_free_names(columns.columns, [*own, *data.attributes.columns]), axis=1)
+    columns = columns.set_axis(free_names(columns.columns, [*own, *data.attributes.columns]), axis=1)
     if data.joined is not None:
         columns = pd.concat([data.joined, columns], axis=1)
     return replace(data, joined=columns, notes=(*data.notes, *notes))
@@ -36,14 +36,15 @@ def joined_to_raters(matrix: Dataset, annotations: pd.DataFrame) -> Dataset:
     assert matrix.judgements is not None
     raters = matrix.judgements.raters
     columns, notes = join_by_label(raters.index, annotations, "the annotations")
-    raters = pd.concat([raters, columns.set_axis(_free_names(columns.columns, raters.columns), axis=1)], axis=1)
+    raters = pd.concat([raters, columns.set_axis(free_names(columns.columns, raters.columns), axis=1)], axis=1)
     return replace(matrix, judgements=replace(matrix.judgements, raters=raters), notes=(*matrix.notes, *notes))
 
 
-def _free_names(names: Iterable[object], in_use: Collection[str]) -> list[str]:
+def free_names(names: Iterable[object], in_use: Collection[str], mark: str = "joined") -> list[str]:
+    """The names, with `mark` in brackets after any that is in use."""
     free, taken = [], set(in_use)
     for name in names:
-        spellings = chain([str(name), f"{name} (joined)"], (f"{name} (joined {number})" for number in count(2)))
+        spellings = chain([str(name), f"{name} ({mark})"], (f"{name} ({mark} {number})" for number in count(2)))
         free.append(next(spelling for spelling in spellings if spelling not in taken))
         taken.add(free[-1])
     return free

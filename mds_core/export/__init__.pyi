@@ -1,3 +1,4 @@
+from .own_table import table as table
 from .paragraph import methods as methods
 from .pictures import picture as picture
 from .python import script as script

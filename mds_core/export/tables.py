@@ -21,12 +21,12 @@ def coordinates(result: Analysis, view: View | None = None) -> bytes:
     return csv(oriented(result, view or View()))
 
 
-def csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8, with the index as the first column. Text that would run as a formula gets a leading apostrophe."""
-    columns = [_as_text(frame.index)]
+def csv(frame: pd.DataFrame, index: bool = True) -> bytes:
+    """UTF-8, with any `index` as the first column. Text that would run as a formula gets a leading apostrophe."""
+    columns, headers = ([_as_text(frame.index)], [label_header(frame)]) if index else ([], [])
     for _, column in frame.items():
-        columns.append(pa.array(column) if pd.api.types.is_numeric_dtype(column) else _as_text(column))
-    names = _as_text(pd.Index([label_header(frame), *map(str, frame.columns)])).to_pylist()
+        columns.append(_as_numbers(column) if pd.api.types.is_numeric_dtype(column) else _as_text(column))
+    names = _as_text(pd.Index([*headers, *map(str, frame.columns)])).to_pylist()
     content = io.BytesIO()
     pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), content)
     return content.getvalue()
@@ -39,6 +39,13 @@ def for_excel(content: bytes) -> bytes:
 
 def label_header(frame: pd.DataFrame) -> str:
     return "label" if frame.index.name in (None, "") else str(frame.index.name)
+
+
+def _as_numbers(column: "pd.Series[Any]") -> Any:
+    """Arrow would write a whole number of eleven digits, such as an account's, with an exponent."""
+    numbers = pa.array(column)
+    is_long = column.dtype.kind == "f" and 1e10 <= column.abs().max() < 2**63
+    return numbers.cast(pa.int64(), safe=False) if is_long and not (column % 1).any() else numbers
 
 
 def _as_text(values: "pd.Series[Any] | pd.Index[Any]") -> Any:

@@ -11,8 +11,8 @@ from mds_core.analysis import Analysis
 from mds_core.figures.scene import Amounts, Groups, Sizes
 from mds_core.figures.style import GREY, MORE_COLORS, PALETTE, Cached, compute
 from mds_core.figures.text import shortened
-from mds_core.insight.clusters import tree
 from mds_core.insight.fit import misfit
+from mds_core.insight.segments.membership import Partition, shown_partition
 from mds_core.insight.terms import can_be_trend, is_grouping
 from mds_core.support.arrays import Indices
 from mds_core.view import View
@@ -32,15 +32,19 @@ BLANK = "(blank)"
 def coloring(result: Analysis, view: View, cached: Cached) -> Groups | Amounts | None:
     if view.misfit:
         return Amounts("Misfit", cached(misfit, result).objects["misfit"].to_numpy())
-    if view.clusters:
-        codes = cached(tree, result).cut(view.clusters)
-        names = [str(code + 1) for code in range(codes.max() + 1)]
-        return _styled(_with_gaps("Cluster", codes, names, len(names)), view)
+    if found := shown_partition(result, view, cached):
+        return _styled(_with_gaps(found.title, found.codes, found.names, found.real), view)
     if view.color is None:
         return None
     if cached(is_grouping, result, view.color, view.color_as):
         return _styled(cached(groups, result, view.color, MOST_GROUPS, view.color_as), view)
     return amounts(result, view.color)
+
+
+def partition_colors(found: Partition, view: View) -> list[str]:
+    """Those of the segments on the map, in the order of their names."""
+    styled = _styled(_with_gaps(found.title, found.codes, found.names, found.real), view.changed(order=()))
+    return styled.colors
 
 
 def _styled(found: Groups, view: View) -> Groups:

@@ -8,6 +8,7 @@ import pandas as pd
 from mds_core.analysis import Analysis
 from mds_core.errors import InputError
 from mds_core.insight.clusters import CLUSTER_NAME
+from mds_core.insight.segments.membership import GROUP_COLUMN, SEGMENT_COLUMN
 from mds_core.insight.terms import Term, as_numbers, can_be_trend
 from mds_core.support.arrays import Flags, Floats, Indices
 from mds_core.support.parallel import spans
@@ -19,8 +20,10 @@ FEWEST_FOR_A_TREND = 6
 
 def why_circular(result: Analysis, name: object) -> str | None:
     """The reason why a column cannot be tested, if it was made from the distances or went into them."""
-    if name == CLUSTER_NAME:
+    if name == CLUSTER_NAME or str(name).startswith(SEGMENT_COLUMN):
         return "Clusters are made from these very distances, so they would always seem to differ. No test is offered."
+    if str(name).startswith(GROUP_COLUMN):
+        return "Groups that are picked on the map would always seem to differ in its distances. No test is offered."
     table = result.space.table
     if table and name in table.columns:
         return (

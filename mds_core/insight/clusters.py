@@ -42,22 +42,27 @@ class Tree:
 
 
 def tree(result: Analysis, progress: Progress = silent) -> Tree:
-    """Ward's tree of the objects, or of weighted landmarks. A missing pair takes its distance on the map."""
+    """Ward's tree of the objects, or of weighted landmarks."""
     space = result.space
     is_whole = len(space) <= min(MOST_LEAVES, space.exact_limit)
     leaves = choose_landmarks(space, len(space) if is_whole else min(LANDMARK_LEAVES, space.exact_limit), seed=0)
     rows = leaves.rows
-    dissimilarities = squareform(space.take(rows).matrix(progress), checks=False)
-    if (missing := np.isnan(dissimilarities)).any():
-        dissimilarities[missing] = pdist(result.points[rows])[missing]
+    dissimilarities = dissimilarities_among(result, rows, progress)
     if is_whole:
-        return Tree(linkage(dissimilarities, "ward"), rows)
+        return Tree(linkage(squareform(dissimilarities, checks=False), "ward"), rows)
 
     def nearest(block: Floats) -> Floats:
         return np.asarray(np.fmin(block, np.inf, out=block).argmin(axis=1))
 
     leaf = place_rows(len(space), len(rows), space.to_anchors(rows), nearest, progress)
-    return Tree(weighted_ward(squareform(dissimilarities), leaves.weights), leaf.astype(np.intp))
+    return Tree(weighted_ward(dissimilarities, leaves.weights), leaf.astype(np.intp))
+
+
+def dissimilarities_among(result: Analysis, rows: Indices, progress: Progress = silent) -> Floats:
+    """The square matrix of some objects. A missing pair takes its distance on the map."""
+    matrix = result.space.take(rows).matrix(progress)
+    missing = np.isnan(matrix)
+    return np.where(missing, squareform(pdist(result.points[rows])), matrix) if missing.any() else matrix
 
 
 def weighted_ward(matrix: Floats, weights: Floats) -> Floats:

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from mds_core.data.dataset import Dataset, Source
+from mds_core.data.label_column import LabelColumn
 from mds_core.data.read_options import ReadOptions
 from mds_core.data.shape import Role
 from mds_core.errors import InputError
@@ -179,7 +180,8 @@ def _table(frame: pd.DataFrame, options: ReadOptions, is_named: bool) -> Dataset
     sizes.check_table(*frame.shape)
     notes: Notes = []
     names = made_unique(pd.Index([str(name) for name in frame.columns], dtype=str), "column names", notes)
-    frame = frame.set_axis(names, axis=1).set_axis(made_unique(frame.index, "labels", notes))
+    given = frame.index
+    frame = frame.set_axis(names, axis=1).set_axis(labels := made_unique(given, "labels", notes))
     dtypes = dict(zip(names, frame.dtypes, strict=True))
     roles: dict[str, Role] = {name: "annotation" for name, dtype in dtypes.items() if dtype.kind == "M"}
     if len(roles) == len(names):
@@ -191,4 +193,7 @@ def _table(frame: pd.DataFrame, options: ReadOptions, is_named: bool) -> Dataset
     source = Source(summary=summary, options=replace(options, kind="table"))
     # A bare array is only numbers, and may as well be pixels or codes as counts.
     content = counts.content_of(counts.sample_of(frame, numeric), numeric) if is_named else "measurements"
-    return with_notes(Dataset("table", frame, roles, source=source, content=content), notes)
+    return with_notes(
+        Dataset("table", frame, roles, source=source, content=content, label_column=LabelColumn.of(labels, given)),
+        notes,
+    )

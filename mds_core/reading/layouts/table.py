@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from mds_core.data.dataset import Dataset, Source
+from mds_core.data.label_column import LabelColumn
 from mds_core.data.read_options import LeftOut, ReadOptions
 from mds_core.data.reading_facts import BlanksAsZero
 from mds_core.data.shape import Role
@@ -58,7 +59,10 @@ def table_dataset(block: Block, options: ReadOptions) -> Dataset:
     frame, roles = typed_frame(
         block, naming[0] if is_used_up else None, options, notes, annotations=keys.with_those_between(block, naming)
     )
-    dataset = _with_content(Dataset("table", frame.set_axis(index), roles), block, options, notes)
+    typed = LabelColumn(0 if transpose else None)
+    if is_used_up:
+        typed = LabelColumn.of(index, block.body.column(naming[0]), naming[0])
+    dataset = _with_content(Dataset("table", frame.set_axis(index), roles, label_column=typed), block, options, notes)
     return with_notes(replace(dataset, source=Source(summary=_summary(dataset, origin, notes), options=chosen)), notes)
 
 
