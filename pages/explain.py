@@ -4,8 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from mds_core.errors import InputError
-from mds_core.insight.circularity import why_circular
-from mds_core.insight.clusters import CLUSTER_NAME, clusters_from, tree
 from mds_core.insight.findings import for_groups, for_vectors, group_pairs, group_test, has_pairs, vector_table
 from mds_core.insight.groups import GroupTest
 from mds_core.insight.species import has_variable_positions
@@ -16,19 +14,19 @@ from mds_core.view import OUTLINES
 from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import design_controls, map_controls, style_menu
+from pages.shell.panels import design_controls, map_controls, segment_panel, style_menu
 from pages.shell.session import screen
 from pages.shell.session.state import change_view
 from pages.shell.widgets.controls import bound, button, view_control
 from pages.shell.widgets.messages import literal, show_notes
-from pages.shell.widgets.tables import bar, decimals, download_table, preview
+from pages.shell.widgets.tables import bar, decimals, preview
 
 navigation.frame()
 header("Explain")
 project = screen.project()
 result, view = project.analysis, project.view
 name, geometry = view.grouped_by, view.geometry.changed(turned_by_hand=view.turned_by_hand)
-shows_clusters = bool(view.clusters) and not view.misfit
+segments = segment_panel.shown(project)
 numeric = numeric_columns(result.space.dataset.attributes)
 shown_axes = len(view.shown_axes(len(result.axes)))
 
@@ -40,7 +38,7 @@ def controls() -> None:
         design_controls.kind_switch(
             project, name, "Take it for", "view_color_as", view.color_as, lambda kind: change_view(color_as=kind)
         )
-    if shown_axes == 2 and (shows_clusters or (name and results.cached(is_grouping, result, name, view.color_as))):
+    if shown_axes == 2 and (segments or (name and results.cached(is_grouping, result, name, view.color_as))):
         view_control(st.segmented_control, "Outline", "outline", options=OUTLINES, format_func=str.title, required=True)
     if name or view.arrows:
         design_controls.menu(project)
@@ -57,16 +55,6 @@ def on_misfit() -> None:
     st.caption("The map is coloured by misfit, so it shows no groups.")
     if view.color or view.clusters:
         button("Show the groups again", lambda: change_view(misfit=False))
-
-
-def on_clusters() -> None:
-    merges = results.cached(tree, result)
-    sampled = " They are clusters of landmarks, and each object joins its nearest." if merges.is_sampled else ""
-    st.info(f"Ward's hierarchical clusters of the original distances.{sampled} {why_circular(result, CLUSTER_NAME)}")
-    number = view.clusters
-    download_table(
-        "Download the clusters", "clusters.csv", result, lambda: clusters_from(result, merges, number).to_frame()
-    )
 
 
 def on_test(test: GroupTest) -> None:
@@ -153,14 +141,16 @@ test = results.cached(group_test, result, for_groups(view)) if name else None
 with findings:
     if view.misfit:
         on_misfit()
-    elif shows_clusters:
-        on_clusters()
+    elif segments:
+        segment_panel.advice(project, segments)
     elif isinstance(test, GroupTest):
         on_test(test)
     elif test:
         st.info(literal(str(test)))
     else:
-        st.caption("Under 'Groups', choose a column to test whether its groups differ, or clusters to find some.")
+        st.caption("Under 'Groups', choose a column to test whether its groups differ, or segments to find some.")
+if segments:
+    segment_panel.explained(project, segments)
 is_asking = isinstance(test, GroupTest) and bool(test.unanswered)
 if has_pairs(test) and not is_asking:
     pairs_of_groups()

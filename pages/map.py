@@ -8,7 +8,7 @@ from mds_core.samples import SAMPLES
 from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import dot_controls, inspector, map_controls, respondent_panels, style_menu
+from pages.shell.panels import dot_controls, inspector, map_controls, respondent_panels, segment_panel, style_menu
 from pages.shell.session import screen
 from pages.shell.session.files import sample_of
 from pages.shell.session.state import change_settings, select, session
@@ -57,6 +57,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="map_control
 
 respondent_panels.stability_line(project)
 map_controls.draw(project)
+segment_panel.under_map(project)
 inspector.inspect(project)
 if result.method.takes_starts:
     st.caption(

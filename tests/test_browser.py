@@ -115,7 +115,7 @@ def test_the_zoom_survives_a_recolouring_and_a_lasso_selects(server, visit):
     visitor.drag((x - 120, y - 60), (x + 120, y + 60))
     zoomed = visitor.plot("plot._fullLayout.yaxis.range")
     assert np.ptp(zoomed) < np.ptp(whole) / 2
-    visitor.choose("view_color", "Clusters")
+    visitor.choose("view_color", "Segments")
     assert_allclose(visitor.plot("plot._fullLayout.yaxis.range"), zoomed, atol=0.12 * np.ptp(zoomed))
     visitor.click("Reset view")
     assert np.ptp(visitor.plot("plot._fullLayout.yaxis.range")) > np.ptp(zoomed) * 2

@@ -46,15 +46,28 @@ class Run:
         self._own = _opened(source) if is_project(source) else None
         self._model = _opened(given.like) if given.like else self._own
         self.not_applied: list[str] = []
+        self.remarks: list[str] = []
 
     def project(self) -> Project:
         given, project = self._given, self._mapped()
         names = ("title", "picture_size", "background")
         changes = {name: value for name in names if (value := getattr(given, name)) is not None}
-        if given.color:
-            project.analysis.column(given.color)
-            changes |= {"color": given.color, "color_as": None, "misfit": False, "clusters": 0}
-        return replace(project, view=project.view.changed(**changes))
+        return replace(project, view=self._colored(project).changed(**changes))
+
+    def _colored(self, project: Project) -> View:
+        """With both flags, the column colours the map and the segments stay for the tables."""
+        given, result, view = self._given, project.analysis, project.view
+        if not (given.segments or given.color):
+            return view
+        # Imported late, since they wait for SciPy.
+        from mds_core.insight.segments.naming import colored_by
+        from mds_core.insight.segments.suggestion import suggest_segments
+
+        if given.segments:
+            suggestion = suggest_segments(result, self._progress)
+            self.remarks.append(suggestion.sentence)
+            view = colored_by(view, clusters=suggestion.number if given.segments == "auto" else int(given.segments))
+        return colored_by(view, str(result.column(given.color).name)) if given.color else view
 
     def _mapped(self) -> Project:
         """A saved project keeps its map unless a flag changes its data or settings."""

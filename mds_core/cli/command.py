@@ -57,7 +57,7 @@ def _analyze(given: Namespace) -> None:
     result = project.analysis
     if sys.stderr.isatty():
         print(_CLEAR_LINE, end="", file=sys.stderr)
-    remarks = [result.dataset.source.summary, *(f"Note: {note}" for note in result.notes)]
+    remarks = [result.dataset.source.summary, *(f"Note: {note}" for note in result.notes), *run.remarks]
     if run.not_applied:
         remarks.append(f"Saved choices that do not apply here: {'; '.join(run.not_applied)}.")
     if not result.method.is_spectral:
@@ -66,10 +66,11 @@ def _analyze(given: Namespace) -> None:
         print(line, file=sys.stderr)
 
     projects = [path for path in (*given.output, source, given.like) if path and batch.is_project(path)]
+    writers = outputs.WRITERS | ({".csv": outputs.own_table} if given.table else {})
     for path in given.output:
-        write_whole(path, outputs.WRITERS[path.suffix.lower()](project, str(projects[0]) if projects else "map.mds"))
+        write_whole(path, writers[path.suffix.lower()](project, str(projects[0]) if projects else "map.mds"))
     if not given.output:
-        sys.stdout.buffer.write(export.coordinates(result, project.view))
+        sys.stdout.buffer.write(writers[".csv"](project, ""))
         sys.stdout.buffer.flush()
 
 

@@ -13,7 +13,7 @@ from typing import Any, Literal, get_args, get_origin
 from mds_core.data.read_options import ReadOptions
 from mds_core.data.shape import How, Part
 from mds_core.settings import Settings
-from mds_core.view import PICTURE_BACKGROUNDS, PICTURE_SIZES
+from mds_core.view import MAX_CLUSTERS, PICTURE_BACKGROUNDS, PICTURE_SIZES
 
 _READING_HELP = {
     "decimal": "the decimal mark",
@@ -58,6 +58,7 @@ def analyze_parser() -> argparse.ArgumentParser:
         help="coordinates (.csv), picture (.png, .svg, .pdf), workbook (.xlsx), report (.html), project (.mds), "
         "methods paragraph (.txt) or script (.py); may be repeated; default: coordinates on standard output",
     )
+    parser.add_argument("--table", action="store_true", help="as CSV, write your rows with the axes and the segment")
     parser.add_argument("--like", type=Path, metavar="PROJECT", help="make the choices of this .mds project again")
     _add_view(parser.add_argument_group("display"))
     group = parser.add_argument_group("settings")
@@ -102,6 +103,12 @@ def _quoted(text: str) -> str:
 
 def _add_view(group: Any) -> None:
     group.add_argument("--color", metavar="COLUMN", help="colour the map by it, and test its groups")
+    group.add_argument(
+        "--segments",
+        choices=["auto", *map(str, range(2, MAX_CLUSTERS + 1))],
+        metavar="N",
+        help=f"divide the objects into 2 to {MAX_CLUSTERS} segments; auto takes the suggested number",
+    )
     group.add_argument("--title", metavar="TEXT", help="of the map")
     group.add_argument("--size", dest="picture_size", choices=PICTURE_SIZES, help="of a picture (default: slide)")
     group.add_argument("--background", choices=PICTURE_BACKGROUNDS, help="of a picture (default: white)")

@@ -22,6 +22,10 @@ def _project_file(project: "Project", _: str) -> bytes:
     return pack(project)
 
 
+def own_table(project: "Project", _: str) -> bytes:
+    return export.table(project)
+
+
 WRITERS: dict[str, Callable[["Project", str], bytes]] = {
     ".csv": lambda project, _: export.coordinates(project.analysis, project.view),
     ".png": lambda project, _: export.picture(project, format="png"),

@@ -12,8 +12,10 @@ from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
 from mds_core.data.joining import overlap
 from mds_core.data.recoding import default_scores
+from mds_core.data.segments import Segments
 from mds_core.data.shape import Dots, Filter, Scores
 from mds_core.export.summary import settings_in_force
+from mds_core.insight.segments.membership import segments_of
 from mds_core.project import Project, as_project
 from mds_core.recipe import File
 from mds_core.support.validation import Choices
@@ -47,7 +49,7 @@ def script(result: Analysis | Project, view: View | None = None, *, project_file
     frames = list(_annotations(project, saved))
     lines += [f"data = data.{call}" for call in _calls(data, frames, is_saved)]
     lines.append(f"result = mds.analyze({_arguments('data', settings_in_force(project.analysis))})")
-    lines += _display(project.view, len(project.analysis.axes))
+    lines += _display(project.analysis, project.view, project_file)
     imports = ["import pandas as pd"] if any(frame.startswith("pd.") for frame in frames) else []
     return "\n".join([*imports, "import mds_core as mds", "", *lines, "print(coordinates)", ""])
 
@@ -128,19 +130,38 @@ def _values(column: "pd.Series[Any]") -> str:
     return f"pd.to_datetime({values})" if column.dtype.kind == "M" else values
 
 
-def _display(view: View, dimensions: int) -> list[str]:
+def _display(result: Analysis, view: View, project_file: str) -> list[str]:
     selection = view.selection if len(view.selection) <= MOST_SELECTED else ()
     drawn = replace(view, page="map", dimensions_before_3d=None, design=View().design, selection=selection)
-    turn = view.turn(dimensions)
-    if replace(drawn, orientation=None, wider_orientation=None, turned_by_hand=False) != View():
+    drawn, turn = replace(drawn, segments=Segments()), view.turn(len(result.axes))
+    naming = _segments(result, view, project_file)
+    if naming or replace(drawn, orientation=None, wider_orientation=None, turned_by_hand=False) != View():
         return [
             f"view = mds.{drawn!r}",
+            *naming,
             "coordinates = mds.oriented(result, view)",
             "figure = mds.figures.map(result, view)  # figure.show(), or mds.export.picture(result, view)",
         ]
-    if (turn == np.eye(dimensions)).all():
+    if (turn == np.eye(len(turn))).all():
         return ["coordinates = result.coordinates"]
     return [f"coordinates = mds.oriented(result, mds.View(orientation={turn.tolist()!r}))"]
+
+
+def _segments(result: Analysis, view: View, project_file: str) -> list[str]:
+    """The lines that name the segments and make the groups. Large groups come from the project file."""
+    lines, chosen, found = [], view.segments, segments_of(result, view)
+    if sum(len(each.members) for each in chosen.groups) > MOST_CELLS_WRITTEN_OUT:
+        lines.append(f"view = view.changed(segments=mds.load_project({project_file!r}).view.segments)")
+    else:
+        groups = ", ".join(f"mds.Named({each.name!r}, {list(each.members)!r})" for each in chosen.groups)
+        others = _given(Segments(0 if view.clusters else chosen.number, shows_groups=chosen.shows_groups))
+        if arguments := _arguments(groups and f"groups=[{groups}]", others):
+            lines.append(f"view = view.changed(segments=mds.Segments({arguments}))")
+        if names := {at: name for at, name in enumerate(found.names if found else (), 1) if name != str(at)}:
+            lines.append(f"view = mds.name_segments(result, view, {names!r})")
+    if lines or found:
+        lines.append("segments = mds.segments(result, view)  # and mds.export.table(result, view)")
+    return lines
 
 
 def _given(choices: Choices) -> dict[str, Any]:

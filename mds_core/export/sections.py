@@ -10,10 +10,11 @@ from mds_core.analysis import Analysis
 from mds_core.export import summary
 from mds_core.export.markup import figure, folded, results_table, table, text
 from mds_core.export.paragraph import methods
+from mds_core.export.segment_sections import segment_sections
 from mds_core.figures import charts, heatmaps
 from mds_core.figures.marks import HOVERED_COLUMNS
 from mds_core.figures.scatter import scene_spec
-from mds_core.figures.scene import Groups, Scene
+from mds_core.figures.scene import Scene
 from mds_core.figures.scenery import find_shares, scene_of
 from mds_core.figures.style import Cached, Canvas, compute
 from mds_core.insight.contrast import contrast, contributions
@@ -35,10 +36,8 @@ def sections(trimmed: Project, also: tuple[str, ...]) -> Iterator[str]:
     cached = cache(compute)
     usual = dict.fromkeys([*view.arrows, *result.dataset.attributes.columns[:HOVERED_COLUMNS]])
     hovered = [*also, *usual][: max(len(also), HOVERED_COLUMNS)] if also else None
-    scene = scene_of(trimmed, hovered=hovered)
-    yield map_figure(scene)
-    if view.clusters and scene.groups:
-        yield text("h2", "Segments") + _segments(scene.groups)
+    yield map_figure(scene_of(trimmed, cached, hovered))
+    yield from segment_sections(trimmed, cached)
     yield from _findings(trimmed, cached)
     if also:
         yield folded("The objects", _objects(result, also))
@@ -61,11 +60,6 @@ def map_figure(scene: Scene) -> str:
     """The title is the page's heading."""
     scene = replace(scene, view=scene.view.changed(title=""))
     return figure(scene_spec(scene, DESKTOP), scene_spec(scene, PHONE))
-
-
-def _segments(groups: Groups) -> str:
-    shares = [f"{size / sum(groups.counts):.0%}" for size in groups.counts]
-    return table(pd.DataFrame({"Objects": groups.counts, "Share": shares}, index=groups.names))
 
 
 def _findings(project: Project, cached: Cached) -> Iterator[str]:

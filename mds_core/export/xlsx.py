@@ -11,18 +11,22 @@ import xlsxwriter
 from mds_core.analysis import Analysis
 from mds_core.export import summary
 from mds_core.export.excel_chart import MapChart
+from mds_core.export.own_table import with_results
 from mds_core.export.paragraph import methods
 from mds_core.export.tables import label_header
 from mds_core.figures.scenery import scene_of
 from mds_core.insight.findings import finding_tables
 from mds_core.insight.orientation import oriented
+from mds_core.insight.segments.membership import partitions
+from mds_core.insight.segments.profiles import described
 from mds_core.project import Project, as_project
 from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
-SHEET_ROWS = 1_048_575
+SHEET_ROWS, SHEET_COLUMNS = 1_048_575, 16_384
 # A million cells a sheet: more would take minutes to write and to open.
 MOST_MATRIX_OBJECTS = 1000
+MOST_TABLE_CELLS = 1_000_000
 CHART_DATA = "Map data"
 
 
@@ -67,6 +71,15 @@ def _sheets(result: Analysis, view: View) -> tuple[dict[str, pd.DataFrame], list
         f"Coordinates {part + 1}" if part else "Coordinates": points.iloc[start : start + SHEET_ROWS]
         for part, start in enumerate(range(0, len(points), SHEET_ROWS))
     }
+    if (own := with_results(result, view)).size > MOST_TABLE_CELLS or own.shape[1] > SHEET_COLUMNS:
+        notes.append("Your table with the results is too large for the workbook. Export it as CSV.")
+    else:
+        sheets["Your table"] = own.iloc[:, 1:].set_axis(pd.Index(own.iloc[:, 0]))
+    for found in partitions(result, view):
+        about = described(result, found)
+        sheets[f"{found.title}s"] = about.summary
+        if len(about.profile):
+            sheets[f"{found.title} profiles"] = about.profile
     if result.eigenvalues is not None:
         sheets["Eigenvalues"] = summary.eigenvalue_table(result)
     sheets["Fit"] = summary.fit_table(result)

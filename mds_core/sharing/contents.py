@@ -60,6 +60,8 @@ def _of_copy(trimmed: Project) -> Iterator[str]:
         yield f"Their values of {count(len(measured), 'variable')}: {_names(measured)}"
     else:
         yield "The value for every pair of them"
+    if named := [each.name for each in (*trimmed.view.segments.names, *trimmed.view.segments.groups)]:
+        yield f"Which of them you have named {_names(named)}"
     if others := [name for name in result.dataset.attributes.columns if name not in measured]:
         yield f"Their values of {count(len(others), 'other column')}: {_names(others)}"
 
@@ -69,8 +71,11 @@ def _of_picture(trimmed: Project, also: Collection[str]) -> Iterator[str]:
     yield f"The labels and places of {count(len(result.labels), 'object')}"
     if shown := dict.fromkeys([*_marking(trimmed), *also]):
         yield f"Their values of {count(len(shown), 'column')}: {_names(shown)}"
-    if view.misfit or view.clusters:
-        yield "Each one's misfit" if view.misfit else "Each one's cluster"
+    if view.misfit:
+        yield "Each one's misfit"
+    elif view.clusters or view.segments.groups:
+        kind = "segment" if view.clusters else "group"
+        yield f"Each one's {kind}, and the {kind}s' names, sizes and descriptions, which name variables but no value"
     if len(view.selection) == 1 and view.neighbours:
         yield f"Which of them are nearest to {_names(view.selection)}"
     if view.arrows:

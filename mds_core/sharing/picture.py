@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from mds_core.data.design import Design
+from mds_core.data.segments import Segments
 from mds_core.figures.scene import Scene
 from mds_core.figures.scenery import find_shares, scene_of
 from mds_core.figures.style import Cached, compute
+from mds_core.insight.segments.profiles import Description, shown_segmentation
 from mds_core.project import Project
 from mds_core.view import View
 
@@ -20,6 +22,8 @@ class Picture:
     scene: Scene
     objects: int
     """On the map. The scene of a very large one draws a sample."""
+    segments: tuple[Description, ...] = ()
+    """Those that colour the map."""
 
     def __repr__(self) -> str:
         return f"<Picture: {self.title}>"
@@ -43,8 +47,13 @@ def picture_of(trimmed: Project, also: Collection[str], cached: Cached = compute
     """A hover lists the columns that mark the dots, and `also`; an arrow's values stay behind."""
     find_shares(trimmed.analysis)
     scene = scene_of(trimmed, cached, hovered=tuple(also))
-    view = scene.view.changed(page="map", design=Design(), orientation=None, wider_orientation=None)
-    return Picture(replace(scene, view=view), len(trimmed.analysis.labels))
+    view = scene.view.changed(
+        page="map", design=Design(), orientation=None, wider_orientation=None, segments=Segments()
+    )
+    about = shown_segmentation(trimmed.analysis, trimmed.view, cached)
+    return Picture(
+        replace(scene, view=view), len(trimmed.analysis.labels), about.descriptions_for_viewers if about else ()
+    )
 
 
 def title_of(view: View, objects: int) -> str:

@@ -11,6 +11,7 @@ from mds_core.figures.marks import group_names
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.basis import Basis
 from mds_core.insight.findings import nested_columns
+from mds_core.insight.segments.naming import shown_only
 from mds_core.project import Project
 from mds_core.sharing.picture import Picture, picture_of
 from mds_core.sharing.withholding import why_withheld
@@ -48,7 +49,8 @@ def trim(
         comparison = replace(comparison, notes=(), basis=Basis(_among(comparison.basis, sent)))
     else:
         comparison = None
-    trimmed = Project(analysis, view.limited_to(result.labels, sent, groups), comparison, project.placed)
+    limited = view.limited_to(result.labels, sent, groups).changed(segments=shown_only(result, view, cached))
+    trimmed = Project(analysis, limited, comparison, project.placed)
     if not view_only:
         return trimmed
     # A cache knows the analysis on screen, whose mapped rows and columns are the same.

@@ -27,6 +27,14 @@ def show() -> None:
     result, view = project.analysis, project.view
     with st.container(horizontal=True):
         download(
+            "Your table with the results (CSV)",
+            f"{stem} with results.csv",
+            result,
+            lambda: for_excel(export.table(result, view)),
+            mime="text/csv",
+            help="Your own rows, in their order, with the axes and any segments",
+        )
+        download(
             "Coordinates (CSV)",
             f"{stem} coordinates.csv",
             result,

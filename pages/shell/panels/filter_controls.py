@@ -9,6 +9,7 @@ import streamlit as st
 from mds_core.data import outline
 from mds_core.data.filtering import filter_of
 from mds_core.data.shape import Filter, Level
+from pages.shell.panels import segment_filter
 from pages.shell.session.outlines import as_read, outlined, shape
 from pages.shell.session.state import change_inputs, change_shape, select, session
 from pages.shell.widgets.controls import bound, button
@@ -54,8 +55,12 @@ def menu() -> None:
             f"{name} (of the dots)" if on == "dots" and name in of_rows else name or "Respondent's name": (name, on)
             for name, on in columns
         }
-        words = st.selectbox("Filter by", list(by_words), key="filter_column", width=340)
-        _condition(*by_words[words])
+        segments = {f"{found.title} (on this map)": found for found in segment_filter.offered().values()}
+        words = st.selectbox("Filter by", [*segments, *by_words], key="filter_column", width=340)
+        if words in segments:
+            segment_filter.condition(segments[words])
+        else:
+            _condition(*by_words[words])
 
 
 def _condition(name: str | None, on: Level) -> None:
@@ -116,6 +121,8 @@ def _remove(shown: Filter) -> None:
         return each.changed(values=shown.values) == shown and set(shown.values) <= set(each.values)
 
     change_shape(filters=[each for each in session().inputs.shape.filters if not is_shown(each)])
+    if shown.title:
+        segment_filter.restore_number()
 
 
 def _rows_are_dots() -> bool:

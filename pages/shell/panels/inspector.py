@@ -13,7 +13,7 @@ from mds_core.project import Project
 from mds_core.support.wording import listing
 from mds_core.view import MAX_NEIGHBOURS
 from pages.shell.compute import results
-from pages.shell.panels import filter_controls
+from pages.shell.panels import filter_controls, segment_panel
 from pages.shell.session.state import exclude, select
 from pages.shell.widgets.controls import button, object_picker, view_control
 from pages.shell.widgets.messages import literal
@@ -30,6 +30,8 @@ def inspect(project: Project) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         title = literal(" and ".join(selection)) if len(selection) <= 2 else f"{len(selection):,} objects selected"
         st.subheader(title, anchor=False, width="stretch")
+        if len(selection) > 1:
+            segment_panel.group_namer()
         button(
             "Exclude and refit",
             lambda: exclude(selection),

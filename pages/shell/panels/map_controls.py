@@ -11,20 +11,24 @@ from mds_core.analysis import Analysis
 from mds_core.figures.charts import spectrum_of
 from mds_core.figures.scatter import map_spec
 from mds_core.insight import orientation
+from mds_core.insight.segments import naming
+from mds_core.insight.segments.membership import groups_of
 from mds_core.insight.vectors import numeric_columns
 from mds_core.project import Project
 from mds_core.view import MAX_CLUSTERS, View
 from pages.shell.compute import results
+from pages.shell.panels import segment_panel
 from pages.shell.session import screen
 from pages.shell.session.state import change_settings, change_view, open_dialog, session
 from pages.shell.widgets import chart
 from pages.shell.widgets.controls import bound, button, object_picker, view_control
 
 # No column can have these names, since the reader strips white space from headers.
-MISFIT, CLUSTERS, ANNOTATE = "\tmisfit", "\tclusters", "\tannotate"
+MISFIT, CLUSTERS, GROUPS, ANNOTATE = "\tmisfit", "\tclusters", "\tgroups", "\tannotate"
 _NOT_COLUMNS = {
     MISFIT: "Misfit on the map",
-    CLUSTERS: "Clusters of alike objects",
+    CLUSTERS: "Segments (clusters)",
+    GROUPS: "Your own groups",
     ANNOTATE: "Groups from a second file…",
 }
 
@@ -61,14 +65,17 @@ def dimension_switch(project: Project) -> None:
 def color_choice(project: Project, label: str = "Colour by", with_misfit: bool = True) -> None:
     result, view = project.analysis, project.view
     current = MISFIT if view.misfit else CLUSTERS if view.clusters else view.color
+    own = [GROUPS] if groups_of(result, view, results.cached) else []
+    if own and current is None and view.segments.shows_groups:
+        current = GROUPS
     categories, numeric = by_kind(result.space.dataset.attributes)
-    options = [*categories, ANNOTATE, CLUSTERS, *([MISFIT] if with_misfit or view.misfit else []), *numeric]
+    options = [*categories, *own, ANNOTATE, CLUSTERS, *([MISFIT] if with_misfit or view.misfit else []), *numeric]
     bound(
         st.selectbox,
         label,
         "view_color",
         current,
-        partial(_color_by, len(result.labels)),
+        _color_by,
         options=options,
         index=None,
         placeholder="None",
@@ -79,7 +86,7 @@ def color_choice(project: Project, label: str = "Colour by", with_misfit: bool =
         if view.clusters:
             view_control(
                 st.slider,
-                "Clusters",
+                "Segments",
                 "clusters",
                 min_value=min(view.clusters, 2),
                 max_value=max(min(MAX_CLUSTERS, len(result.labels)), view.clusters, 3),
@@ -152,12 +159,19 @@ def _switch_dimensions(choice: str) -> None:
     change_view(three_d=choice == "3D", dimensions_before_3d=None)
 
 
-def _color_by(objects: int, choice: str | None) -> None:
+def _color_by(choice: str | None) -> None:
     if choice == ANNOTATE:
         open_dialog("annotations")
-        return
-    color, clusters = None if choice in _NOT_COLUMNS else choice, min(3, objects) if choice == CLUSTERS else 0
-    change_view(color=color, color_as=None, misfit=choice == MISFIT, clusters=clusters)
+    elif choice == GROUPS:
+        segment_panel.recolor(naming.showing_groups)
+    elif choice == CLUSTERS:
+        project = screen.project()
+        number = project.view.segments.number or segment_panel.suggestion(project.analysis).number
+        segment_panel.recolor(partial(naming.colored_by, clusters=number))
+    else:
+        segment_panel.recolor(
+            partial(naming.colored_by, color=None if choice == MISFIT else choice, misfit=choice == MISFIT)
+        )
 
 
 def _turn(how: Callable[..., View], *arguments: Any, **keywords: Any) -> None:

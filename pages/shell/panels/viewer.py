@@ -1,6 +1,7 @@
 """The page of a view-only link: the title and the map, with no sidebar or settings."""
 
 from dataclasses import replace
+from html import escape
 
 import pandas as pd
 import streamlit as st
@@ -61,9 +62,23 @@ def show(file: File) -> None:
         if len(selection) == 1:  # A finger cannot hover.
             details = scene.details[scene.labels.index(selection[0])].splitlines()
             st.markdown(literal(" · ".join(filter(None, [selection[0], *details]))))
+        _segments(picture)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("Objects that are alike lie close together. Shared from MDS Explorer, for viewing only.")
             st.button("Make a map of your own", type="tertiary", on_click=_leave)
+
+
+def _segments(picture: Picture) -> None:
+    groups = picture.scene.groups
+    colors = dict(zip(groups.names, groups.colors, strict=True)) if groups else {}
+    lines = (
+        f'<p style="margin: 0.3em 0"><span style="color: {colors[each.name]}">●</span> <b>{escape(each.name)}</b> · '
+        f"{escape(' · '.join(filter(None, [each.size_among(picture.objects), each.words])))}</p>"
+        for each in picture.segments
+        if each.name in colors
+    )
+    if listed := "".join(lines):
+        st.html(listed)
 
 
 def _search(picture: Picture, labels: "pd.Index[str]", selection: tuple[str, ...]) -> None:
