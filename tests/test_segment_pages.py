@@ -35,7 +35,7 @@ def test_segments_start_at_the_suggested_number_and_naming_never_refits(app, mon
     assert "taken" in app.toast[0].value and names(app) == ["", "Families", ""]
     choose(choose(app, "view_color", "age"), "view_color", CLUSTERS)
     go_to(app, "explain")
-    assert names(app) == ["", "Families", ""] and any("many children" in each.value for each in app.markdown)
+    assert names(app) == ["", "Families", ""] and any("many children" in each.value for each in app.text)
     assert "Families" in app.dataframe[0].value.columns and not app.info
     change(app, clusters=2)
     assert names(ran(app)) == ["", ""]

@@ -159,6 +159,16 @@ def test_own_groups_colour_the_map_and_an_object_is_in_one():
     assert holders(RESULT, colored_by(view, clusters=view.segments.number)) == holders(RESULT, NAMED)
 
 
+def test_a_group_rests_where_its_labels_stand_for_other_objects():
+    numbered = HOUSEHOLDS.reset_index(drop=True).assign(shop=np.arange(60) % 6)
+    data = mds.read(numbered).with_roles({"shop": "annotation"})
+    view = mds.name_group(mds.analyze(data), mds.View(), "A", [0, 1, 2])
+    view = mds.name_group(mds.analyze(data), view, "A", [2, 3])
+    by_shop = mds.analyze(data.one_per("shop"))
+    assert mds.segments(by_shop, view) is None
+    assert holders(mds.analyze(data), mds.name_group(by_shop, view, "B", [1, 5]))["A"] == {0, 1, 2, 3}
+
+
 def test_neither_is_tested_even_after_an_export():
     grouped = mds.name_group(RESULT, NAMED, "A", RESULT.labels[:10])
     for view in (NAMED, grouped):

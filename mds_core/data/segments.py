@@ -19,6 +19,8 @@ class Named(Choices):
     """Their labels; for a large segment, a sample of them."""
     unlisted: int = number(0, 0, 10**9)
     """How many more members there were."""
+    labelled_by: str | None = None
+    """The header of those labels, or '' for none. Under another header, the same labels are other objects."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -41,6 +41,7 @@ def with_results(result: Analysis, view: View) -> pd.DataFrame:
     own, places = _rows_and_places(result)
     columns = {each.column: as_column(result, each).array for each in partitions(result, view)}
     found = oriented(result, view).reset_index(drop=True).assign(**columns).reindex(places)
+    own = own.astype(dict.fromkeys(own.select_dtypes("datetime").columns, str))
     found = found.set_axis(free_names(found.columns, own.columns, "new"), axis=1)
     return pd.concat([own.reset_index(drop=True), found.reset_index(drop=True)], axis=1)
 

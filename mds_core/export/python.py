@@ -153,7 +153,7 @@ def _segments(result: Analysis, view: View, project_file: str) -> list[str]:
     if sum(len(each.members) for each in chosen.groups) > MOST_CELLS_WRITTEN_OUT:
         lines.append(f"view = view.changed(segments=mds.load_project({project_file!r}).view.segments)")
     else:
-        groups = ", ".join(f"mds.Named({each.name!r}, {list(each.members)!r})" for each in chosen.groups)
+        groups = ", ".join(f"mds.{each!r}" for each in chosen.groups)
         others = _given(Segments(0 if view.clusters else chosen.number, shows_groups=chosen.shows_groups))
         if arguments := _arguments(groups and f"groups=[{groups}]", others):
             lines.append(f"view = view.changed(segments=mds.Segments({arguments}))")

@@ -93,8 +93,4 @@ def clusters(result: Analysis, number: int) -> "pd.Series[int]":
     """
     if not 1 <= number <= len(result.labels):
         raise InputError(f"The number of clusters must be from 1 to {len(result.labels):,}, not {number}.")
-    return clusters_from(result, tree(result), number)
-
-
-def clusters_from(result: Analysis, merges: Tree, number: int) -> "pd.Series[int]":
-    return pd.Series(merges.cut(number) + 1, index=result.labels, name=CLUSTER_NAME)
+    return pd.Series(tree(result).cut(number) + 1, index=result.labels, name=CLUSTER_NAME)

@@ -75,7 +75,7 @@ def _of_picture(trimmed: Project, also: Collection[str]) -> Iterator[str]:
         yield "Each one's misfit"
     elif view.clusters or view.segments.groups:
         kind = "segment" if view.clusters else "group"
-        yield f"Each one's {kind}, and the {kind}s' names, sizes and descriptions, which name variables but no value"
+        yield f"Each one's {kind}, and the {kind}s' names, sizes and descriptions in words"
     if len(view.selection) == 1 and view.neighbours:
         yield f"Which of them are nearest to {_names(view.selection)}"
     if view.arrows:

@@ -113,10 +113,19 @@ def as_column(result: Analysis, partition: Partition) -> "pd.Series[str]":
     return pd.Series(names, index=result.labels, name=partition.column)
 
 
+def labelled_by(result: Analysis) -> str:
+    return "" if result.labels.name is None else str(result.labels.name)
+
+
+def applies(named: Named, result: Analysis) -> bool:
+    """Whether its labels mean what they do on this map."""
+    return named.labelled_by in (None, labelled_by(result))
+
+
 def _rows(result: Analysis, named: tuple[Named, ...]) -> list[Indices]:
     """The positions of each one's members that are on the map. One search serves them all."""
     if not named:
         return []
     found = locate(result.labels, [label for each in named for label in each.members])
     parts = np.split(found, np.cumsum([len(each.members) for each in named])[:-1])
-    return [np.unique(part[part >= 0]) for part in parts]
+    return [np.unique(part[(part >= 0) & applies(each, result)]) for each, part in zip(named, parts, strict=True)]

@@ -9,7 +9,7 @@ from mds_core.analysis import Analysis
 from mds_core.data.labels import positions
 from mds_core.data.segments import Named, Segments
 from mds_core.errors import InputError
-from mds_core.insight.segments.membership import Partition, segments_of, shown_partition
+from mds_core.insight.segments.membership import Partition, applies, labelled_by, segments_of, shown_partition
 from mds_core.support.caching import Cached, compute
 from mds_core.support.wording import listing
 from mds_core.view import View
@@ -55,9 +55,12 @@ def name_group(result: Analysis, view: View, name: str, labels: Collection[objec
     name, members = _tidy(name), dict.fromkeys(result.labels[positions(result.labels, labels)].astype(str))
     if not members:
         raise InputError("A group needs at least one object.")
-    groups = {each.name: [label for label in each.members if label not in members] for each in view.segments.groups}
-    groups[name] = [*groups.get(name, ()), *members]
-    named = [Named(each, tuple(held)) for each, held in groups.items() if held]
+    groups, earlier = {each.name: each for each in view.segments.groups}, list[str]()
+    for each in [each for each in groups.values() if applies(each, result)]:
+        others = [label for label in each.members if label not in members]
+        groups[each.name], earlier = each.changed(members=others), others if each.name == name else earlier
+    groups[name] = Named(name, (*earlier, *members), labelled_by=labelled_by(result))
+    named = [each for each in groups.values() if each.members]
     return showing_groups(view.changed(segments=view.segments.changed(groups=named)))
 
 
@@ -98,7 +101,7 @@ def _named(result: Analysis, found: Partition, code: int, name: str) -> Named | 
     rows = listed = np.flatnonzero(found.codes == code)
     if len(rows) > MOST_LISTED and not found.are_own:
         listed = np.sort(np.random.default_rng(0).choice(rows, MOST_LISTED, replace=False))
-    return Named(name, tuple(result.labels[listed].astype(str)), len(rows) - len(listed))
+    return Named(name, tuple(result.labels[listed].astype(str)), len(rows) - len(listed), labelled_by(result))
 
 
 def _restyled(view: View, renamed: Mapping[str, str]) -> View:

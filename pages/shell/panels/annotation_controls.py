@@ -10,6 +10,7 @@ from mds_core.data.dataset import Dataset
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError
 from mds_core.figures.style import PALETTE
+from mds_core.insight.segments.naming import colored_by
 from mds_core.insight.vectors import numeric_columns
 from mds_core.recipe import File, Recipe
 from mds_core.support.wording import listing
@@ -86,7 +87,7 @@ def _join(offered: File) -> None:
 
     def change(recipe: Recipe) -> Recipe:
         recipe = recipe.given(annotations=files)
-        return recipe.viewed(color=color, misfit=False, clusters=0) if color else recipe
+        return replace(recipe, view=colored_by(recipe.view, color)) if color else recipe
 
     edit(change)
     _offer(None)

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from mds_core.data.joining import free_names
 from mds_core.data.shape import Filter
 from mds_core.errors import InputError
 from mds_core.insight.segments.membership import Partition, partitions
@@ -49,8 +50,9 @@ def _apply(column: str, names: tuple[str, ...], keep: bool) -> None:
     number = view.clusters or view.segments.number
     if not found.are_own:
         # Numbers go by size, and so would pass to other segments.
-        numbered = {name: f"Segment {name}" for code, name in enumerate(found.names, 1) if name == str(code)}
-        view = name_segments(result, view, {name: numbered[name] for name in kept if name in numbered})
+        unnamed = [name for code, name in enumerate(found.names, 1) if name == str(code) and name in kept]
+        called = free_names([f"Segment {name}" for name in unnamed], found.names, "new")
+        view = name_segments(result, view, dict(zip(unnamed, called, strict=True)), cached=results.cached)
     left = number if found.are_own else len(kept)
     segments = view.segments.changed(number=number if view.clusters else left)
     change_view(clusters=left if view.clusters else 0, segments=segments, colors=view.colors, order=view.order)

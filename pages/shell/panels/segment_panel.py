@@ -84,8 +84,8 @@ def explained(project: Project, found: Partition) -> None:
         chart.show(dendrogram_spec(result, view, results.cached), "dendrogram")
     if not found.are_own:
         is_sampled = results.cached(tree, result).is_sampled
-        sampled = " of landmarks, with each object joining its nearest" if is_sampled else ""
-        st.caption(f"Ward's method on the original distances{sampled}. {why_circular(result, found.column)}")
+        sampled = " between landmarks, with each object joining its nearest" if is_sampled else ""
+        st.caption(f"Ward's clusters of the original distances{sampled}. {why_circular(result, found.column)}")
 
 
 def group_namer() -> None:
@@ -112,7 +112,7 @@ def _list(project: Project, found: Partition) -> None:
                 st.html(f'<span style="color: {colors[code]}; font-size: 1.3em">●</span>', width=16)
                 _name_field(found, code)
                 st.markdown(f"{objects:,} :gray[({share:.0%})]", width=110)
-                st.markdown(literal(description), width="stretch")
+                st.text(description, width="stretch")
                 if found.are_own and code < found.real:
                     button("Remove", partial(_rename_group, name, None), f"remove_group_{code}", type="tertiary")
     if found.near_names:
