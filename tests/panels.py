@@ -9,7 +9,7 @@ from scipy.stats import chi2
 
 import mds_core as mds
 from mds_core.data.judgements import Judgements
-from mds_core.insight.respondents.stability import stability, why_no_stability
+from mds_core.insight.respondents.stability import why_no_stability
 
 POPULATION = 10_000
 
@@ -88,7 +88,7 @@ def simulate(draw, method, raters, populations, studies, seed=0, resamples=100, 
             result = mds.analyze(draw(rng, points, raters), **settings)
             if why_no_stability(result):
                 continue
-            found = stability(result, resamples)
+            found = mds.stability(result, resamples)
             # A stress map of the population has the twins on either side of each other equally well.
             maps = (
                 _laid_on(each, result) - result.points for each in (everyone, everyone[[1, 0, *range(2, len(points))]])

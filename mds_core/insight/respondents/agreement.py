@@ -89,12 +89,13 @@ def without_raters(data: Dataset, raters: Collection[str]) -> Filter:
 
 
 def _are_far_below(r: Floats) -> Flags:
-    """On Fisher's scale, where correlations spread evenly."""
+    """On Fisher's scale, where correlations spread evenly. One answer throughout is always far."""
     if np.isnan(r).all():
         return np.zeros(len(r), dtype=bool)
     z = np.arctanh(np.clip(r, -0.999, 0.999))
     spread = 1.4826 * np.nanmedian(np.abs(z - np.nanmedian(z)))
-    return np.asarray((z < np.nanmedian(z) - FAR * spread) & (r < np.nanmedian(r) - LEAST_GAP))
+    is_far = (z < np.nanmedian(z) - FAR * spread) | (r == 0)
+    return np.asarray(is_far & (r < np.nanmedian(r) - LEAST_GAP))
 
 
 def _correlations(products: Floats, own: Floats, theirs: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The respondents behind the objects of a map, and their answers in one long form."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
 from mds_core.data.judgements import Judgements
+from mds_core.data.levels import Levels
 from mds_core.data.pools import Answers, Grid, Pool, Ratings, by_group
 from mds_core.errors import InputError
 from mds_core.support.arrays import Floats, Indices
@@ -77,6 +79,29 @@ def profiles_of(pool: Pool, size: int) -> Profiles:
         rater, objects = np.divmod(np.arange(raters * size), size)
         values = values.reshape(raters * size, -1)
     kept = (objects >= 0) & ~np.isnan(values).all(axis=1)
+    return Profiles(rater[kept], objects[kept], values[kept])
+
+
+def other_variables(data: Dataset) -> list[str]:
+    """Numbers that respondents gave for each object, but that were not pooled: a liking kept off the map, say."""
+    pool, dots = data.pool, data.shape.dots
+    if not isinstance(pool, Ratings) or pool.rater is None or dots.column not in pool.about.columns:
+        return []
+    others = {dots.column, pool.rater.values.name, *pool.raters.columns, *data.frame.columns}
+    return [name for name in pool.about.select_dtypes("number").columns if name not in others]
+
+
+def answers_on(data: Dataset, labels: "pd.Index[Any]", name: str) -> Profiles:
+    """One of the `pooled_variables` or `other_variables`, as a flat array, for the objects with these labels."""
+    pool = data.pool
+    assert pool is not None and pool.rater is not None
+    if name in (pooled := pooled_variables(data)):
+        profiles = profiles_of(pool.of_objects(data.labels.get_indexer(labels)), len(labels))
+        rater, objects, values = profiles.rater, profiles.object, profiles.values[:, pooled.index(name)]
+    else:
+        named, values = Levels.of(pool.about[str(data.shape.dots.column)]), pool.about[name].to_numpy(dtype=float)
+        rater, objects = pool.rater.codes, labels.get_indexer(named.labels)[named.codes]
+    kept = (objects >= 0) & ~np.isnan(values)
     return Profiles(rater[kept], objects[kept], values[kept])
 
 

@@ -8,7 +8,14 @@ from mds_core.data.levels import Levels
 from mds_core.data.pools import Pool
 from mds_core.data.shape import no_column
 from mds_core.errors import InputError
-from mds_core.insight.respondents.panel import facts_of, has_panel, panel_of, pooled_variables, profiles_of
+from mds_core.insight.respondents.panel import (
+    answers_on,
+    facts_of,
+    has_panel,
+    other_variables,
+    panel_of,
+    pooled_variables,
+)
 from mds_core.insight.respondents.rankings import rankings_of
 from mds_core.support.arrays import Floats, Indices
 from mds_core.support.parallel import Progress, silent
@@ -20,7 +27,7 @@ MOST_SEGMENTS = 20
 
 def likings(result: Analysis) -> list[str]:
     """The variables that each respondent gave for each object, any of which may be a liking."""
-    return pooled_variables(result.dataset) if has_panel(result) else []
+    return [*pooled_variables(result.dataset), *other_variables(result.dataset)] if has_panel(result) else []
 
 
 def segmentations(result: Analysis) -> list[str]:
@@ -59,11 +66,10 @@ def preferences(
     segments = (
         Levels(np.arange(len(panel.raters)), panel.raters.index) if by is None else Levels.of(panel.raters[by], True)
     )
-    profiles = profiles_of(panel, size)
-    values, owner = profiles.values[:, names.index(liking)], segments.codes[profiles.rater]
-    known = ~np.isnan(values) & (owner >= 0)
-    cells, cell = np.unique((owner * size + profiles.object)[known], return_inverse=True)
-    means = np.bincount(cell, values[known], len(cells)) / np.bincount(cell)
+    answers = answers_on(result.dataset, result.labels, liking)
+    owner = segments.codes[answers.rater]
+    cells, cell = np.unique((owner * size + answers.object)[owner >= 0], return_inverse=True)
+    means = np.bincount(cell, answers.values[owner >= 0], len(cells)) / np.bincount(cell)
     slopes, r2 = fitted_arrows(result.points[cells % size], means, cells // size, len(segments))
     if liking in rankings_of(result) if is_ranking is None else is_ranking:
         slopes = -slopes

@@ -7,13 +7,14 @@ import pandas as pd
 
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
-from mds_core.insight.respondents.panel import ANSWERS, pooled_variables, profiles_of
+from mds_core.insight.respondents.panel import ANSWERS, answers_on, other_variables, pooled_variables
 from mds_core.view import View
 
 FEWEST_RANKED = 3
 # A few respondents always break the rules.
 LEAST_SHARE = 0.9
-_RANKING_WORDS = re.compile(r"(?<![a-z])(rank|rang(?!e)|pref|préf|favou?rit|choice|placing|classement)", re.IGNORECASE)
+_RANK = re.compile(r"(?<![a-z])(rank|rang(?!e)|classement)", re.IGNORECASE)
+_LIKING = re.compile(r"(?<![a-z])(pref|préf|favou?rit|choice|lik(e|ing))", re.IGNORECASE)
 
 
 def rankings_of(result: Analysis, view: View | None = None, columns: pd.DataFrame | None = None) -> tuple[str, ...]:
@@ -37,7 +38,7 @@ def _among_objects(columns: pd.DataFrame) -> list[str]:
     is_in_range = (numbers.min() >= 1) & (numbers.max() <= len(numbers)) & (numbers.count() >= FEWEST_RANKED)
     numbers = numbers.loc[:, is_in_range]
     sizes = numbers.count()
-    named = numbers[[name for name in numbers.columns if _RANKING_WORDS.search(name)]]
+    named = numbers[[name for name in numbers.columns if _RANK.search(name) or _LIKING.search(name)]]
     with_ties = [name for name, column in named.items() if _are_ranks(column, np.zeros(len(column))).all()]
     summing = numbers.loc[:, numbers.sum() == sizes * (sizes + 1) / 2].items()
     strict = {name: ranks for name, column in summing if (ranks := column.dropna()).equals(ranks.rank())}
@@ -50,22 +51,22 @@ def _among_objects(columns: pd.DataFrame) -> list[str]:
 def _by_each_rater(data: Dataset) -> list[str]:
     if data.pool is None or not len(data.raters):
         return []
-    profiles, found = profiles_of(data.pool, len(data.labels)), []
-    for name, values in zip(pooled_variables(data), profiles.values.T, strict=True):
-        rater, values = profiles.rater[~np.isnan(values)], values[~np.isnan(values)]
-        if not len(values) or values.min() != 1 or values.max() > np.bincount(rater).max():
+    found = []
+    for name in [*pooled_variables(data), *other_variables(data)]:
+        answers, is_named = answers_on(data, data.labels, name), bool(_RANK.search(name))
+        values = answers.values
+        if not len(values) or values.min() != 1 or not FEWEST_RANKED <= values.max() <= len(data.labels):
             continue
-        are_ranks = _are_ranks(pd.Series(values), rater, with_ties=bool(_RANKING_WORDS.search(name)))
-        if values.max() >= FEWEST_RANKED and are_ranks.groupby(rater).all().mean() >= LEAST_SHARE:
+        # Repeated sessions and ties spoil each respondent's 1, 2, 3, so there the name must do.
+        if is_named or _are_ranks(pd.Series(values), answers.rater).groupby(answers.rater).all().mean() >= LEAST_SHARE:
             found.append(name)
     return found
 
 
-def _are_ranks(values: "pd.Series[float]", raters: np.ndarray, with_ties: bool = True) -> "pd.Series[bool]":
+def _are_ranks(values: "pd.Series[float]", raters: np.ndarray) -> "pd.Series[bool]":
     """For each value, whether it is its own rank among its rater's. A gap is an object that was not ranked."""
     each = values.groupby(raters)
-    ways = [each.rank("min"), each.rank("average"), each.rank("dense")] if with_ties else [each.rank("first")]
-    return max(((values == ranks) | values.isna() for ranks in ways), key=lambda matches: int(matches.sum()))
+    return (values == each.rank("min")) | (values == each.rank("average")) | values.isna()
 
 
 def _is_reversed(name: str, data: Dataset) -> bool:
