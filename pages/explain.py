@@ -14,7 +14,7 @@ from mds_core.view import OUTLINES
 from pages.shell.compute import results
 from pages.shell.frame import navigation
 from pages.shell.frame.header import header
-from pages.shell.panels import design_controls, map_controls, segment_panel, style_menu
+from pages.shell.panels import design_controls, map_controls, respondent_panels, segment_panel, style_menu
 from pages.shell.session import screen
 from pages.shell.session.state import change_view
 from pages.shell.widgets.controls import bound, button, view_control
@@ -49,6 +49,7 @@ def controls() -> None:
         view_control(
             st.toggle, "Species points", "species", help="Each variable at its weighted average of the objects."
         )
+    respondent_panels.liking_controls(project)
 
 
 def on_misfit() -> None:
@@ -135,6 +136,7 @@ with st.container(gap="xsmall"):
             label_visibility="collapsed",
         )
     findings = st.container(gap="xsmall")
+    respondent_panels.liking_line(project)
 map_controls.draw(project)
 
 test = results.cached(group_test, result, for_groups(view)) if name else None

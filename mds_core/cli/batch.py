@@ -26,6 +26,7 @@ from mds_core.errors import InputError, Question
 from mds_core.insight.comparison import compare
 from mds_core.insight.new_rows import place
 from mds_core.insight.orientation import align, oriented
+from mds_core.insight.respondents.findings import stability_or_refusal
 from mds_core.project import Project
 from mds_core.reading import read, read_annotations
 from mds_core.recipe import File, Inputs, Recipe
@@ -52,7 +53,16 @@ class Run:
         given, project = self._given, self._mapped()
         names = ("title", "picture_size", "background")
         changes = {name: value for name in names if (value := getattr(given, name)) is not None}
+        if given.stability:
+            self._resample(project.analysis)
+            changes["regions"] = True
         return replace(project, view=self._colored(project).changed(**changes))
+
+    def _resample(self, result: Analysis) -> None:
+        found = stability_or_refusal(result, self._progress)
+        if isinstance(found, InputError):
+            raise found
+        self.remarks.append(found.sentence)
 
     def _colored(self, project: Project) -> View:
         """With both flags, the column colours the map and the segments stay for the tables."""

@@ -62,6 +62,10 @@ def _analyze(given: Namespace) -> None:
         remarks.append(f"Saved choices that do not apply here: {'; '.join(run.not_applied)}.")
     if not result.method.is_spectral:
         remarks.append(f"Stress-1 {result.stress1:.4f}; {export.starts_sentence(result)}")
+    if result.method.weights_raters and len(result.axes) > 1:
+        from mds_core.insight.respondents.weights import weights_sentence
+
+        remarks.append(weights_sentence(result))
     for line in filter(None, remarks):
         print(line, file=sys.stderr)
 

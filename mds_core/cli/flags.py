@@ -109,6 +109,11 @@ def _add_view(group: Any) -> None:
         metavar="N",
         help=f"divide the objects into 2 to {MAX_CLUSTERS} segments; auto takes the suggested number",
     )
+    group.add_argument(
+        "--stability",
+        action="store_true",
+        help="resample the respondents: draw 95%% regions, and say which dots differ",
+    )
     group.add_argument("--title", metavar="TEXT", help="of the map")
     group.add_argument("--size", dest="picture_size", choices=PICTURE_SIZES, help="of a picture (default: slide)")
     group.add_argument("--background", choices=PICTURE_BACKGROUNDS, help="of a picture (default: white)")

@@ -76,6 +76,7 @@ class MapChart:
         if len(scene.labels) > CROWD:
             dots = [*(replace(each, labels=[]) for each in dots), *_labels_alone(scene, labels)]
         series = [*dots, *_outlines(scene), *_tagged(scene, tags), *_arrows(scene, stage, tags)]
+        series += [*_likings(scene, tags), *_regions(scene, MOST_SERIES - len(series) - 1)]
         return cls(scene, series[:MOST_SERIES], stage, (6.5 * size, top))
 
     def rows(self) -> Iterator[tuple[str, str, float, float]]:
@@ -187,6 +188,28 @@ def _outlines(scene: Scene) -> Iterator[Series]:
         if (name := scene.groups.names[each.group]) not in scene.view.hidden:
             look = _line(scene.groups.colors[each.group], "round_dot" if each.is_stand_in else "solid")
             yield Series(f"Outline of {name}", each.path, [""] * len(each.path), look)
+
+
+def _regions(scene: Scene, room: int) -> Iterator[Series]:
+    """Each takes a series. Where some would be missing, all are left to their sheet."""
+    if scene.regions is None or len(scene.regions.rows) > room:
+        return
+    angles, is_shown = np.linspace(0, 2 * np.pi, 37), scene.is_shown
+    for row, shape in zip(scene.regions.rows, scene.regions.shapes, strict=True):
+        if is_shown[row]:
+            variances, directions = np.linalg.eigh(shape)
+            rim = np.column_stack([np.cos(angles), np.sin(angles)]) * np.sqrt(np.maximum(variances, 0)) @ directions.T
+            color = scene.groups.colors[scene.groups.codes[row]] if scene.groups else PLAIN
+            yield Series(f"95% region of {scene.labels[row]}", scene.points[row] + rim, [""] * len(rim), _line(color))
+
+
+def _likings(scene: Scene, tags: Tags) -> Iterator[Series]:
+    """One line, out to each tip and back."""
+    if arrows := scene.likings:
+        path = np.stack([0 * arrows.tips, arrows.tips], axis=1).reshape(-1, 2)
+        names = [name for each in arrows.names for name in ("", each)]
+        labels = [_label(tags.get((name, *tip)), scene.view.text_pixels) for name, tip in zip(names, path, strict=True)]
+        yield Series(f"Towards the best on {scene.view.liking}", path, names, _line(ALARM), labels, is_in_legend=True)
 
 
 def _tagged(scene: Scene, tags: Tags) -> Iterator[Series]:

@@ -15,9 +15,12 @@ from mds_core.data.recoding import default_scores
 from mds_core.data.segments import Segments
 from mds_core.data.shape import Dots, Filter, Scores
 from mds_core.export.summary import settings_in_force
+from mds_core.insight.respondents.findings import drawn_rankings, is_by_respondent, shown_likings, shown_stability
+from mds_core.insight.respondents.panel import has_panel
 from mds_core.insight.segments.membership import segments_of
 from mds_core.project import Project, as_project
 from mds_core.recipe import File
+from mds_core.support.caching import compute
 from mds_core.support.validation import Choices
 from mds_core.view import View
 
@@ -48,8 +51,12 @@ def script(result: Analysis | Project, view: View | None = None, *, project_file
         lines = [f"data = mds.read({_arguments(repr(source.name), _given(source.options))})"]
     frames = list(_annotations(project, saved))
     lines += [f"data = data.{call}" for call in _calls(data, frames, is_saved)]
-    lines.append(f"result = mds.analyze({_arguments('data', settings_in_force(project.analysis))})")
+    if project.analysis.method.weights_raters and not has_panel(project.analysis):
+        lines = [f"result = mds.load({project_file!r})  # a shared copy has no respondents to fit again"]
+    else:
+        lines.append(f"result = mds.analyze({_arguments('data', settings_in_force(project.analysis))})")
     lines += _display(project.analysis, project.view, project_file)
+    lines += _respondents(project.analysis, project.view)
     imports = ["import pandas as pd"] if any(frame.startswith("pd.") for frame in frames) else []
     return "\n".join([*imports, "import mds_core as mds", "", *lines, "print(coordinates)", ""])
 
@@ -145,6 +152,19 @@ def _display(result: Analysis, view: View, project_file: str) -> list[str]:
     if (turn == np.eye(len(turn))).all():
         return ["coordinates = result.coordinates"]
     return [f"coordinates = mds.oriented(result, mds.View(orientation={turn.tolist()!r}))"]
+
+
+def _respondents(result: Analysis, view: View) -> Iterator[str]:
+    if not has_panel(result):
+        return
+    if shown_stability(result, view):
+        yield "regions = mds.stability(result)  # .covariances, .pairs and .sentence"
+    if result.method.weights_raters:
+        yield "weights = result.rater_weights"
+    if (likings := shown_likings(result, view)) is not None:
+        by = None if is_by_respondent(likings) else view.liking_by
+        is_ranking = view.liking in drawn_rankings(result, view, compute)
+        yield f"likings = mds.preferences(result, {view.liking!r}, by={by!r}, is_ranking={is_ranking})"
 
 
 def _segments(result: Analysis, view: View, project_file: str) -> list[str]:

@@ -17,12 +17,14 @@ from mds_core.figures.scatter import scene_spec
 from mds_core.figures.scene import Scene
 from mds_core.figures.scenery import find_shares, scene_of
 from mds_core.figures.style import Cached, Canvas, compute
+from mds_core.figures.weights import weights_scene, weights_spec
 from mds_core.insight.contrast import contrast, contributions
 from mds_core.insight.findings import finding_tables, for_groups, group_test, tests_its_colour
 from mds_core.insight.fit import FORMULA, misfit
 from mds_core.insight.groups import GroupTest
 from mds_core.insight.neighbours import neighbourhoods, neighbours_of
 from mds_core.insight.noise import verdict
+from mds_core.insight.respondents.findings import respondent_sentences
 from mds_core.project import Project
 from mds_core.settings import describe
 
@@ -37,6 +39,9 @@ def sections(trimmed: Project, also: tuple[str, ...]) -> Iterator[str]:
     usual = dict.fromkeys([*view.arrows, *result.dataset.attributes.columns[:HOVERED_COLUMNS]])
     hovered = [*also, *usual][: max(len(also), HOVERED_COLUMNS)] if also else None
     yield map_figure(scene_of(trimmed, cached, hovered))
+    yield from (text("p", sentence) for sentence in respondent_sentences(result, view))
+    if weights := weights_scene(result, view):
+        yield folded("The respondents' weights", [figure(weights_spec(weights, DESKTOP), weights_spec(weights, PHONE))])
     yield from segment_sections(trimmed, cached)
     yield from _findings(trimmed, cached)
     if also:

@@ -17,6 +17,7 @@ from mds_core.export.tables import label_header
 from mds_core.figures.scenery import scene_of
 from mds_core.insight.findings import finding_tables
 from mds_core.insight.orientation import oriented
+from mds_core.insight.respondents.findings import respondent_sentences
 from mds_core.insight.segments.membership import partitions
 from mds_core.insight.segments.profiles import described
 from mds_core.project import Project, as_project
@@ -47,6 +48,7 @@ def workbook(result: Analysis | Project, view: View | None = None, progress: Pro
     sheets, notes = _sheets(result, view)
     chart = MapChart.of(scene_of(replace(project, view=view.changed(three_d=False, selection=())), hovered=()))
     sheets["Settings"] = summary.settings_table(result)
+    notes += respondent_sentences(result, view)
     sheets["Notes"] = pd.DataFrame(index=pd.Index([*result.notes, *notes, methods(result, view)], name="note"))
     sheets[CHART_DATA] = pd.DataFrame(chart.rows(), columns=["series", "label", "across", "up"]).set_index("series")
     content = io.BytesIO()

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from mds_core.figures.style import Cached, compute
+from mds_core.insight.respondents.findings import is_by_respondent
 from mds_core.project import Project
 from mds_core.sharing.files import is_picture, saved_form_in, unpack_picture
 from mds_core.sharing.trimming import sent_columns, trim, variables
@@ -16,6 +17,7 @@ def contents(
     """A line for each kind of thing that `trim` keeps."""
     trimmed = trim(project, also, cached=cached)
     lines = list(_of_picture(trimmed, also) if view_only else _of_copy(trimmed))
+    lines += _of_respondents(trimmed)
     if trimmed.view.hidden:
         lines.append(f"The hidden groups too: {_names(trimmed.view.hidden)}")
     if trimmed.comparison is not None:
@@ -82,6 +84,18 @@ def _of_picture(trimmed: Project, also: Collection[str]) -> Iterator[str]:
         yield f"The direction and fit of {count(len(view.arrows), 'arrow')}: {_names(view.arrows)}"
     if view.species and variables(result):
         yield f"The names and places of the variables: {_names(variables(result))}"
+
+
+def _of_respondents(trimmed: Project) -> Iterator[str]:
+    solution, liking = trimmed.analysis.solution, trimmed.view.liking
+    if solution.resampled is not None:
+        yield "Each dot's 95% region, and which pairs cannot be told apart"
+    if solution.rater_weights is not None:
+        yield f"The axis weights of {count(len(solution.rater_weights), 'respondent')}, without their names"
+    if (arrows := solution.preferences) is not None and is_by_respondent(arrows):
+        yield f"The direction and fit of '{liking}' for {count(len(arrows), 'respondent')}, without their names"
+    elif arrows is not None:
+        yield f"The direction and fit of '{liking}' for each '{arrows.index.name}': {_names(arrows.index)}"
 
 
 def _marking(project: Project) -> list[str]:

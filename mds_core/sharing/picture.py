@@ -10,6 +10,8 @@ from mds_core.data.segments import Segments
 from mds_core.figures.scene import Scene
 from mds_core.figures.scenery import find_shares, scene_of
 from mds_core.figures.style import Cached, compute
+from mds_core.figures.weights import weights_scene
+from mds_core.insight.respondents.weights import weights_sentence
 from mds_core.insight.segments.profiles import Description, shown_segmentation
 from mds_core.project import Project
 from mds_core.view import View
@@ -24,6 +26,9 @@ class Picture:
     """On the map. The scene of a very large one draws a sample."""
     segments: tuple[Description, ...] = ()
     """Those that colour the map."""
+    weights: Scene | None = None
+    """INDSCAL's, with a nameless dot for each respondent."""
+    on_weights: str = ""
 
     def __repr__(self) -> str:
         return f"<Picture: {self.title}>"
@@ -51,9 +56,12 @@ def picture_of(trimmed: Project, also: Collection[str], cached: Cached = compute
         page="map", design=Design(), orientation=None, wider_orientation=None, segments=Segments()
     )
     about = shown_segmentation(trimmed.analysis, trimmed.view, cached)
-    return Picture(
+    picture = Picture(
         replace(scene, view=view), len(trimmed.analysis.labels), about.descriptions_for_viewers if about else ()
     )
+    if weights := weights_scene(trimmed.analysis, trimmed.view):
+        return replace(picture, weights=weights, on_weights=weights_sentence(trimmed.analysis))
+    return picture
 
 
 def title_of(view: View, objects: int) -> str:

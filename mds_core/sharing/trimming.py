@@ -11,6 +11,7 @@ from mds_core.figures.marks import group_names
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.basis import Basis
 from mds_core.insight.findings import nested_columns
+from mds_core.insight.respondents.findings import without_respondents
 from mds_core.insight.segments.naming import shown_only
 from mds_core.project import Project
 from mds_core.sharing.picture import Picture, picture_of
@@ -42,7 +43,8 @@ def trim(
     result, view = project.analysis, project.view
     sent = sent_columns(project, also, cached)
     dataset = _dataset(result, sent)
-    analysis = Analysis(dataset, result.settings, replace(result.space, dataset=dataset, omissions=()), result.solution)
+    solution, view = without_respondents(result, view, cached)
+    analysis = Analysis(dataset, result.settings, replace(result.space, dataset=dataset, omissions=()), solution)
     groups = group_names(result, view, cached) if view.hidden or view.order or view.colors else ()
     comparison = project.comparison
     if comparison is not None and why_withheld(result, comparison.basis, sent) is None:

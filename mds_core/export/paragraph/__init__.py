@@ -4,6 +4,7 @@ from mds_core.analysis import Analysis
 from mds_core.export.paragraph.distances import on_distances
 from mds_core.export.paragraph.fit import on_fit, on_map
 from mds_core.export.paragraph.groups import on_findings
+from mds_core.export.paragraph.respondents import on_respondents
 from mds_core.export.paragraph.segments import on_segments
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.findings import for_groups, group_test, tests_its_colour
@@ -21,6 +22,7 @@ def methods(result: Analysis, view: View | None = None, *, cached: Cached = comp
     """
     view = view or View()
     sentences = [*on_distances(result), *on_map(result), *on_fit(result)]
+    sentences += on_respondents(result, view, cached)
     if axis_labels(result, view) != result.axes:
         sentences.append("The map was rotated for display.")
     test = cached(group_test, result, for_groups(view)) if tests_its_colour(result, view) else None

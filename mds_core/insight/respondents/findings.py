@@ -62,17 +62,24 @@ def is_by_respondent(likings: pd.DataFrame) -> bool:
     return bool((likings["respondents"] == 1).all())
 
 
-def without_respondents(result: Analysis, view: View, cached: Cached) -> Solution:
-    """The solution with what the view shows of the respondents. Their weights and arrows lose their names and order."""
+def without_respondents(result: Analysis, view: View, cached: Cached) -> tuple[Solution, View]:
+    """The solution and view of a shared copy. Respondents' weights and arrows lose their names and their order."""
     found, likings = shown_stability(result, view, cached), shown_likings(result, view, cached)
     weights = result.solution.rater_weights
     if weights is not None:
         weights = weights.round(SHARED_DECIMALS)
         weights = weights[np.lexsort(weights.T)]
-    if likings is not None and is_by_respondent(likings):
+    if likings is None:
+        view = view.changed(liking=None)
+    elif is_by_respondent(likings):
         likings = likings.round(SHARED_DECIMALS).sort_values(list(likings.columns))
         likings = likings.set_axis(pd.RangeIndex(1, len(likings) + 1, name="respondent").astype(str))
-    return replace(result.solution, rater_weights=weights, resampled=found and found.resampled, preferences=likings)
+        view = view.changed(liking_by=None)
+    # The copy has neither the shape nor the rows from which rankings are told.
+    if drawn_rankings(result, view, cached) or result.dataset.shape.reversed:
+        view = view.changed(rankings=cached(rankings_of, result, View(rankings=view.rankings)))
+    solution = replace(result.solution, rater_weights=weights, resampled=found and found.resampled, preferences=likings)
+    return solution, view.changed(regions=found is not None)
 
 
 def respondent_sentences(result: Analysis, view: View) -> Iterator[str]:

@@ -12,6 +12,7 @@ from mds_core.analysis import Analysis
 from mds_core.data.judgements import Judgements
 from mds_core.data.labels import positions
 from mds_core.errors import InputError
+from mds_core.insight.alignment import superimposed
 from mds_core.insight.respondents.panel import Panel, has_panel, panel_of, raters_of_each
 from mds_core.insight.respondents.resampling import refitter
 from mds_core.solvers.solution import Resampled
@@ -190,26 +191,38 @@ def _places(result: Analysis, panel: Panel, resamples: int, seed: int, progress:
 
 
 def _summary(result: Analysis, places: Floats, raters: Floats, everyone: int, seed: int) -> Resampled:
-    resamples, size, axes = places.shape
-    # About the map itself, and not the resamples' mean: noise also shifts a place, as it lengthens short distances.
-    moves = (places - result.points).reshape(resamples, -1)
-    products = (moves.T @ moves / resamples).reshape(size, axes, size, axes)
-    own = np.einsum("iaib->iab", products)
-    floor = np.eye(axes) * RESOLUTION**2 * result.points.var(axis=0).sum()
     # A resample varies less than the sample did, by (n − 1)/n. The resamples are themselves a finite sample.
-    unbiased, freedom = raters / (raters - 1), 1 / (1 / (raters - 1) + 1 / resamples)
-
-    first, second = np.triu_indices(size, 1)
-    across = products[first, :, second]
-    of_steps = own[first] + own[second] - across - across.transpose(0, 2, 1) + floor
-    steps, nu = result.points[first] - result.points[second], np.minimum(freedom[first], freedom[second])
-    normals = np.linalg.solve(of_steps, steps[:, :, None])[:, :, 0]
-    t2 = np.einsum("pa,pa->p", steps, normals)
-    if not result.method.is_spectral:
-        # A stress map keeps even twins a step apart, and only their sides are left to chance. So T² counts for no more
-        # than the share of resamples in which the two change sides would imply, had they moved smoothly.
-        swaps = sum(np.einsum("pa,pa->p", each[first] - each[second], normals) <= 0 for each in places)
-        t2 = np.minimum(t2, scipy.special.ndtri(np.minimum(swaps / resamples, 0.5)) ** 2)
-    t2 /= np.maximum(unbiased[first], unbiased[second])
+    unbiased, freedom = raters / (raters - 1), 1 / (1 / (raters - 1) + 1 / len(places))
+    # About the map itself, and not the resamples' mean: noise also shifts a place, as it lengthens short distances.
+    moves = places - result.points
+    scatter = (np.einsum("ria,rib->iab", moves, moves) / len(places) + _floor(result)) * unbiased[:, None, None]
+    if not result.method.can_rotate:
+        # Doubt about the axes' directions widens the regions, but brings no two dots together.
+        places = np.array([superimposed(each, result.points) for each in places])
+    first, second = np.triu_indices(len(raters), 1)
+    t2 = _t_squares(result, places) / np.maximum(unbiased[first], unbiased[second])
+    axes, nu = len(result.axes), np.minimum(freedom[first], freedom[second])
     p = scipy.special.fdtrc(axes, nu - axes + 1, t2 * (nu - axes + 1) / (nu * axes))
-    return Resampled((own + floor) * unbiased[:, None, None], freedom, p, everyone, resamples, seed)
+    return Resampled(scatter, freedom, p, everyone, len(places), seed)
+
+
+def _t_squares(result: Analysis, places: Floats) -> Floats:
+    """For each pair: the step between the two, against that step's own scatter among the resamples."""
+    resamples, size, axes = places.shape
+    moves, (first, second) = (places - result.points).reshape(resamples, -1), np.triu_indices(size, 1)
+    products = (moves.T @ moves / resamples).reshape(size, axes, size, axes)
+    own, across = np.einsum("iaib->iab", products), products[first, :, second]
+    scatter = own[first] + own[second] - across - across.transpose(0, 2, 1) + _floor(result)
+    steps = result.points[first] - result.points[second]
+    normals = np.linalg.solve(scatter, steps[:, :, None])[:, :, 0]
+    t2: Floats = np.einsum("pa,pa->p", steps, normals)
+    if result.method.is_spectral:
+        return t2
+    # A stress map keeps even twins a step apart, and leaves only their sides to chance. So T² counts for no more than
+    # the share of resamples in which the two change sides would imply, had they moved smoothly.
+    swaps = sum(np.einsum("pa,pa->p", each[first] - each[second], normals) <= 0 for each in places)
+    return np.asarray(np.minimum(t2, scipy.special.ndtri(np.minimum(swaps / resamples, 0.5)) ** 2))
+
+
+def _floor(result: Analysis) -> Floats:
+    return np.asarray(np.eye(len(result.axes)) * RESOLUTION**2 * result.points.var(axis=0).sum())

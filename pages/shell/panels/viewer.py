@@ -9,6 +9,7 @@ import streamlit as st
 from mds_core.data.labels import among
 from mds_core.figures.scatter import scene_spec
 from mds_core.figures.style import Canvas
+from mds_core.figures.weights import weights_spec
 from mds_core.recipe import File
 from mds_core.sharing.files import is_picture, unpack_picture
 from mds_core.sharing.picture import Picture
@@ -62,10 +63,21 @@ def show(file: File) -> None:
         if len(selection) == 1:  # A finger cannot hover.
             details = scene.details[scene.labels.index(selection[0])].splitlines()
             st.markdown(literal(" · ".join(filter(None, [selection[0], *details]))))
+        if scene.regions:
+            st.markdown(literal(scene.regions.sentence))
         _segments(picture)
+        _weights(picture)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("Objects that are alike lie close together. Shared from MDS Explorer, for viewing only.")
             st.button("Make a map of your own", type="tertiary", on_click=_leave)
+
+
+def _weights(picture: Picture) -> None:
+    if picture.weights:
+        with st.expander("The respondents' weights", key="viewer_weights", on_change="rerun") as expander:
+            if expander.open:
+                st.markdown(literal(picture.on_weights))
+                chart.show(weights_spec(picture.weights, _canvas()), "rater_weights", is_editable=False)
 
 
 def _segments(picture: Picture) -> None:
