@@ -92,8 +92,24 @@ def slide(page: Page, key: str) -> float:
 
 def first_map(page: Page) -> float:
     """From the start of the navigation."""
-    drawn = page.wait_for_function("document.querySelector('.mds-plot[data-draws]') && performance.now()")
+    drawn = page.wait_for_function("document.querySelector('.js-plotly-plot')?.calcdata?.length && performance.now()")
     return float(drawn.json_value()) / 1000
+
+
+def visits(browser: Any, url: str) -> tuple[float, float]:
+    """The first map of a new visitor, whose browser has nothing cached, and of their next visit."""
+    firsts: list[float] = []
+    nexts: list[float] = []
+    for _ in range(5):
+        context = browser.new_context(viewport={"width": 1366, "height": 850})
+        for found in (firsts, nexts):
+            page = context.new_page()
+            page.goto(url, wait_until="commit")
+            found.append(first_map(page))
+            page.wait_for_timeout(700)
+            page.close()
+        context.close()
+    return median(firsts), median(nexts)
 
 
 def restores(page: Page, files: list[Path]) -> tuple[float, float]:
@@ -137,6 +153,7 @@ def main() -> None:
         with opened(browser) as page:
             page.wait_for_selector(".mds-plot[data-draws]")
             cold, ours = time.perf_counter() - start, uploads(page, files[2:7])
+            our_visits = visits(browser, page.url)
             upload(page, files[0])
             our_redraws = {"Euclidean": redraws(page)}
             upload(page, files[1])
@@ -147,13 +164,17 @@ def main() -> None:
             theirs = uploads(page, files[2:7])
         with opened(browser, "bare_page") as page:
             page.wait_for_timeout(3000)
-            their_redraws = redraws(page)
+            their_redraws, their_visits = redraws(page), visits(browser, page.url)
 
     heading("Work", "Peer's page", "Dashboard", "Ratio")
     row("From upload to map, 4,000 × 20", seconds(theirs), seconds(ours), f"{times(theirs / ours)} as fast")
     for metric, timings in our_redraws.items():
         for work, ours, theirs in zip(("A recolouring", "A move of the slider"), timings, their_redraws, strict=True):
             row(f"{work}, 2,000 objects, {metric}", seconds(theirs), seconds(ours), f"{ours / theirs:.2f}× the time")
+    for work, ours, theirs in zip(
+        ("A new visitor's first map", "Their next visit"), our_visits, their_visits, strict=True
+    ):
+        row(work, seconds(theirs), seconds(ours), f"{ours / theirs:.2f}× the time")
     row("Opening the page and uploading 5,000 × 20", "", seconds(by_upload), "")
     row("Restoring that analysis instead", "", seconds(by_reload), f"{by_reload / by_upload:.2f}× the time")
     row("From starting `mds` to the first map", "", seconds(cold), "")

@@ -1,27 +1,23 @@
 """A login that was asked for, in whatever way, keeps the dashboard closed."""
 
-import os
-from unittest import mock
-
 import pytest
 import streamlit as st
 from headless import started
 from streamlit import config
-from streamlit.runtime.secrets import Secrets
 
 
 @pytest.fixture
-def with_secrets(tmp_path, monkeypatch):
+def with_secrets(tmp_path):
     def start(text):
         (tmp_path / "secrets.toml").write_text(text)
-        monkeypatch.setattr(st, "secrets", Secrets())
+        st.secrets._reset()
         config.set_option("secrets.files", [str(tmp_path / "secrets.toml")])
         return started()
 
     before = config.get_option("secrets.files")
-    # Streamlit copies secrets into the environment.
-    with mock.patch.dict(os.environ):
-        yield start
+    yield start
+    # Streamlit keeps what it has read, and copies it into the environment.
+    st.secrets._reset()
     config.set_option("secrets.files", before)
 
 
