@@ -101,12 +101,12 @@ def growth() -> None:
 
 
 def coverage() -> None:
-    heading("200 studies each", "Method", "Respondents", "Regions that cover", "Twins told apart", "Others told apart")
+    heading("100 studies each", "Method", "Respondents", "Regions that cover", "Twins told apart", "Others told apart")
     for name, draw in DATA.items():
         individual = ["indscal"] if draw is panels.matrices else []
         for method in ["classical", "ratio", "ordinal", *individual]:
             for raters in (40, 200) if draw is panels.some_pairs else (10, 100):
-                rates = panels.simulate(draw, method, raters, populations=40, studies=5, resamples=200)
+                rates = panels.simulate(draw, method, raters, populations=25, studies=4)
                 shares = (f"{100 * share:.1f} %" for share in vars(rates).values())
                 row(name, f"`{method}`", raters, *shares)
 

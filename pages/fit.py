@@ -185,3 +185,4 @@ for tab, part in zip(st.tabs(list(parts), key="fit_part", on_change="rerun"), pa
     if tab.open:
         with tab:
             part()
+respondent_panels.why_no_regions(result)

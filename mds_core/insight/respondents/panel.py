@@ -120,7 +120,7 @@ def _why_none(result: Analysis) -> str:
     if len(result.dataset.raters) == 1:
         return "This map rests on one respondent, so there is nobody to resample or to compare."
     if result.dataset.pool is not None:
-        return "The pooled rows do not say whose they are. Name the column of respondents (`rater`)."
+        return "The pooled rows do not say whose they are. Name the column of their raters."
     return (
         "These data hold no respondents behind the dots, so there is nothing to resample or to compare. That takes "
         "pooled ratings, a sort, a matrix for each respondent, or columns mapped by their correlations."

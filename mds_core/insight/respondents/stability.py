@@ -30,6 +30,9 @@ MOST_OBJECTS = 500
 RESOLUTION = 1e-4
 # Beyond this share, the resamples that could be mapped would no longer stand for them all.
 MOST_FAILED = 0.1
+# A pair on which a few sorters all agree never varies in a resample, so a sort knows its scatter less well than ratings
+# do. This share brings its regions to their level in simulations. An ordinal refit wanders enough to make up for it.
+FREEDOM_OF_SORTS = 0.7
 MOST_NAMED = 3
 
 
@@ -119,7 +122,7 @@ def stability(result: Analysis, resamples: int = RESAMPLES, seed: int = 0, progr
     if reason := _obstacle(result, panel):
         raise InputError(reason)
     places = _places(result, panel, int(resamples), int(seed), progress)
-    return Stability(result.labels, _summary(result, places, _raters(result, panel), len(panel.raters), int(seed)))
+    return Stability(result.labels, _summary(result, panel, places, int(seed)))
 
 
 def why_no_stability(result: Analysis) -> str | None:
@@ -190,9 +193,18 @@ def _places(result: Analysis, panel: Panel, resamples: int, seed: int, progress:
     return np.array([points for points in found if points is not None])
 
 
-def _summary(result: Analysis, places: Floats, raters: Floats, everyone: int, seed: int) -> Resampled:
-    # A resample varies less than the sample did, by (n − 1)/n. The resamples are themselves a finite sample.
-    unbiased, freedom = raters / (raters - 1), 1 / (1 / (raters - 1) + 1 / len(places))
+def _freedom(result: Analysis, panel: Panel, raters: Floats, resamples: int) -> Floats:
+    """Of each object's scatter. The resamples are themselves a finite sample, which costs a little."""
+    freedom, spent = raters - 1, len(result.axes) - 1
+    if isinstance(panel, Judgements) and panel.is_sort and result.method.transformation != "ordinal":
+        freedom = spent + FREEDOM_OF_SORTS * (freedom - spent)
+    return np.asarray(1 / (1 / freedom + 1 / resamples))
+
+
+def _summary(result: Analysis, panel: Panel, places: Floats, seed: int) -> Resampled:
+    raters = _raters(result, panel)
+    # A resample varies less than the sample did, by (n − 1)/n.
+    unbiased, freedom = raters / (raters - 1), _freedom(result, panel, raters, len(places))
     # About the map itself, and not the resamples' mean: noise also shifts a place, as it lengthens short distances.
     moves = places - result.points
     scatter = (np.einsum("ria,rib->iab", moves, moves) / len(places) + _floor(result)) * unbiased[:, None, None]
@@ -203,7 +215,7 @@ def _summary(result: Analysis, places: Floats, raters: Floats, everyone: int, se
     t2 = _t_squares(result, places) / np.maximum(unbiased[first], unbiased[second])
     axes, nu = len(result.axes), np.minimum(freedom[first], freedom[second])
     p = scipy.special.fdtrc(axes, nu - axes + 1, t2 * (nu - axes + 1) / (nu * axes))
-    return Resampled(scatter, freedom, p, everyone, len(places), seed)
+    return Resampled(scatter, freedom, p, len(panel.raters), len(places), seed)
 
 
 def _t_squares(result: Analysis, places: Floats) -> Floats:

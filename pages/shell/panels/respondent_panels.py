@@ -13,6 +13,7 @@ from mds_core.insight.respondents.findings import shown_likings, shown_stability
 from mds_core.insight.respondents.panel import facts_of, has_panel
 from mds_core.insight.respondents.preferences import likings, segmentations
 from mds_core.insight.respondents.rankings import rankings_of
+from mds_core.insight.respondents.stability import why_no_stability
 from mds_core.insight.respondents.weights import weights_sentence
 from mds_core.project import Project
 from mds_core.solvers.methods import METHODS
@@ -54,6 +55,12 @@ def stability_line(project: Project) -> None:
     else:
         refusal: InputError = results.cached(stability_or_refusal, result)
         st.info(literal(str(refusal)))
+
+
+def why_no_regions(result: Analysis) -> None:
+    """For one who looks for them, where the Map page offers none."""
+    if not _has_regions(result):
+        st.caption(literal(f"How sure is each dot's place? {why_no_stability(result)}"))
 
 
 def agreement_part() -> None:
