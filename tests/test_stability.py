@@ -32,7 +32,8 @@ def study(draw=panels.ratings, raters=30, seed=0, axes=2):
 )
 def test_regions_cover_the_truth_and_twins_are_seldom_parted(monkeypatch, draw, method, raters, axes):
     monkeypatch.setattr(panels, "POPULATION", 2000)
-    rates = panels.simulate(draw, method, raters, populations=7, studies=3, resamples=60, axes=axes)
+    populations = 25 if draw is panels.questions else 7  # Correlations are the quickest, and vary most.
+    rates = panels.simulate(draw, method, raters, populations, studies=3, resamples=60, axes=axes)
     # So few studies leave the rates a few points to chance. benchmarks/respondents.py has many more.
     assert 0.87 <= rates.covered < 1
     assert rates.twins_parted <= 0.15 < rates.others_parted
