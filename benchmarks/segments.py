@@ -1,5 +1,6 @@
-"""Writing the analyst's table with its results, beside pandas' `to_csv` of the finished frame."""
+"""The analyst's table beside pandas' `to_csv` of the finished frame, and how often a number of segments is clear."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,8 +10,10 @@ import mds_core as mds
 from benchmarks.data import clustered
 from benchmarks.timing import heading, row, seconds, side_by_side, timed, times
 from mds_core.export.own_table import with_results
+from mds_core.support.arrays import Floats
 
-ROWS = 200_000
+ROWS, TRIALS = 200_000, 40
+SHAPES = ((18, 2), (40, 20), (200, 2), (200, 8))
 
 
 def customers(columns: int) -> bytes:
@@ -21,7 +24,33 @@ def customers(columns: int) -> bytes:
     return frame.assign(region=rng.choice(["North", "South", "East"], ROWS)).to_csv(index=False).encode()
 
 
-def main() -> None:
+def planted(rng: np.random.Generator, shape: tuple[int, int], apart: float) -> Floats:
+    """Three round clusters, whose centres are so many standard deviations apart."""
+    points, angles = rng.normal(size=shape), np.arange(shape[0]) * 2 * np.pi / 3
+    points[:, :2] += apart / np.sqrt(3) * np.column_stack([np.cos(angles), np.sin(angles)])
+    return points
+
+
+def suggestions() -> None:
+    clouds: dict[str, Callable[[np.random.Generator, tuple[int, int]], Floats]] = {
+        "One Gaussian": lambda rng, shape: rng.normal(size=shape),
+        "Uniform": lambda rng, shape: rng.random(shape),
+        "Lognormal": lambda rng, shape: rng.lognormal(size=shape),
+        "Three clusters, 5 SD apart": partial(planted, apart=5),
+        "Three clusters, 8 SD apart": partial(planted, apart=8),
+    }
+    heading(f"Clear, of {TRIALS} (and with 3)", *(f"{rows} × {columns}" for rows, columns in SHAPES))
+    for name, cloud in clouds.items():
+        cells = []
+        for shape in SHAPES:
+            samples = (cloud(np.random.default_rng(1000 + trial), shape) for trial in range(TRIALS))
+            found = [mds.suggest_segments(mds.analyze(each, standardize="none")) for each in samples]
+            clear = [each.number for each in found if each.is_clear]
+            cells.append(f"{len(clear)} ({clear.count(3)})")
+        row(name, *cells)
+
+
+def tables() -> None:
     heading(f"{ROWS:,} rows", "pandas", "`export.table`", "Speed-up", "Describing", "Suggesting a number")
     for columns in (5, 20):
         data = mds.read(customers(columns))
@@ -33,6 +62,11 @@ def main() -> None:
             timed(work)[0] for work in (partial(mds.segments, result, view), partial(mds.suggest_segments, result))
         )
         row(f"{columns} variables", seconds(theirs), seconds(ours), times(theirs / ours), *map(seconds, others))
+
+
+def main() -> None:
+    tables()
+    suggestions()
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ import mds_core as mds
 from mds_core.figures.dendrogram import dendrogram_spec
 from mds_core.figures.scenery import scene_of
 from mds_core.insight.segments.membership import segments_of
-from mds_core.insight.segments.naming import colored_by, rename_group
+from mds_core.insight.segments.naming import colored_by, holding, rename_group
 from mds_core.insight.segments.suggestion import silhouette
 from mds_core.sharing.files import pack, unpack, unpack_picture
 
@@ -167,6 +167,24 @@ def test_a_group_rests_where_its_labels_stand_for_other_objects():
     by_shop = mds.analyze(data.one_per("shop"))
     assert mds.segments(by_shop, view) is None
     assert holders(mds.analyze(data), mds.name_group(by_shop, view, "B", [1, 5]))["A"] == {0, 1, 2, 3}
+
+
+def test_segments_that_a_filter_keeps_stay_as_they_were(tmp_path, monkeypatch):
+    whole = plain(np.random.default_rng(0).random((120, 3)))
+    view = mds.name_segments(whole, mds.View(clusters=8), {2: "Mine"})
+    before = mds.segments(whole, view).membership.replace({"1": "Segment 1", "5": "Segment 5"})
+    view = holding(whole, view, ["1", "Mine", "5"])
+    kept = before[before.isin(["Segment 1", "Mine", "Segment 5"])]
+    result = mds.analyze(whole.dataset.where(None, kept.index), metric="chebyshev")
+    opened = unpack(pack(mds.trim(mds.Project(result, view))))
+    monkeypatch.chdir(tmp_path)
+    mds.save(result, "map.mds", view)
+    exec(mds.export.script(result, view), made := {})
+    for found in (mds.segments(result, view), mds.segments(opened.analysis, opened.view), made["segments"]):
+        assert found.membership.tolist() == kept.tolist()
+    assert "3 of 8 segments" in mds.export.methods(result, view)
+    assert mds.segments(whole, view).membership.equals(before)
+    assert len(mds.segments(result, view.changed(clusters=4)).summary) == 4
 
 
 def test_neither_is_tested_even_after_an_export():

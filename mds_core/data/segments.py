@@ -30,10 +30,14 @@ class Named(Choices):
             raise InputError(f"'{self.name}' is what objects without a name are called. Choose another name.")
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Segments(Choices):
     """The names of Ward's clusters, and the analyst's own groups."""
 
+    held_at: int = number(0, 0, MAX_SEGMENTS)
+    """The number of segments from which `held` were kept."""
+    held: tuple[Named, ...] = ()
+    """Segments that a filter kept. At that number they stay as they were, while the map has no other objects."""
     number: int = number(0, 0, MAX_SEGMENTS)
     """How many segments the table and the workbook have while `View.clusters` is 0."""
     names: tuple[Named, ...] = ()

@@ -170,12 +170,13 @@ def _respondents(result: Analysis, view: View) -> Iterator[str]:
 def _segments(result: Analysis, view: View, project_file: str) -> list[str]:
     """The lines that name the segments and make the groups. Large groups come from the project file."""
     lines, chosen, found = [], view.segments, segments_of(result, view)
-    if sum(len(each.members) for each in chosen.groups) > MOST_CELLS_WRITTEN_OUT:
+    if sum(len(each.members) for each in (*chosen.groups, *chosen.held)) > MOST_CELLS_WRITTEN_OUT:
         lines.append(f"view = view.changed(segments=mds.load_project({project_file!r}).view.segments)")
     else:
-        groups = ", ".join(f"mds.{each!r}" for each in chosen.groups)
-        others = _given(Segments(0 if view.clusters else chosen.number, shows_groups=chosen.shows_groups))
-        if arguments := _arguments(groups and f"groups=[{groups}]", others):
+        lists = {"groups": chosen.groups, "held": chosen.held}
+        listed = [f"{name}=[{', '.join(f'mds.{each!r}' for each in named)}]" for name, named in lists.items() if named]
+        others = _given(chosen.changed(names=(), groups=(), held=(), number=0 if view.clusters else chosen.number))
+        if arguments := _arguments(", ".join(listed), others):
             lines.append(f"view = view.changed(segments=mds.Segments({arguments}))")
         if names := {at: name for at, name in enumerate(found.names if found else (), 1) if name != str(at)}:
             lines.append(f"view = mds.name_segments(result, view, {names!r})")

@@ -18,7 +18,7 @@ def segment_list(title: str, segments: Sequence[Description]) -> str:
     """Their sizes and descriptions, under a heading such as "Segment"."""
     total = sum(each.objects for each in segments)
     items = (
-        f"<li>{text('b', each.name)} {text('span', each.size_among(total))}<br>{text('span', each.words)}</li>"
+        f"<li>{text('b', each.name)} · {text('span', each.size_among(total))}<br>{text('span', each.words)}</li>"
         for each in segments
     )
     return f"{text('h2', f'{title}s')}<ul>{''.join(items)}</ul>"
@@ -31,9 +31,9 @@ def segment_sections(trimmed: Project, cached: Cached) -> Iterator[str]:
         return
     about = described(result, found)
     yield segment_list(found.title, about.descriptions)
-    if not found.are_own:
+    if found.is_cut:
         yield text("p", cached(suggestion_from, result, cached(tree, result)).sentence)
     if len(about.profile):
         yield folded("Their profiles", [table(about.written_profile(MOST_PROFILED))])
-    if has_dendrogram(result, view):
+    if has_dendrogram(result, found):
         yield folded("How they join", [figure(dendrogram_spec(result, view, cached))])

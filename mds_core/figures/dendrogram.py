@@ -8,16 +8,16 @@ from mds_core.figures.marks import partition_colors
 from mds_core.figures.style import GREY, Cached, Spec, axis, compute, layout
 from mds_core.figures.text import escaped, told_apart
 from mds_core.insight.clusters import tree
-from mds_core.insight.segments.membership import shown_partition
+from mds_core.insight.segments.membership import Partition, shown_partition
 from mds_core.view import View
 
 MOST_LEAVES = 60
 LEAF_PIXELS, LONGEST_LABEL = 18, 32
 
 
-def has_dendrogram(result: Analysis, view: View) -> bool:
-    """Whether segments colour the map, and its objects are few."""
-    return bool(view.clusters) and not view.misfit and len(result.labels) <= min(MOST_LEAVES, result.space.exact_limit)
+def has_dendrogram(result: Analysis, found: Partition) -> bool:
+    """Whether these are a cut of the map's tree, and its objects are few."""
+    return found.is_cut and len(result.labels) <= min(MOST_LEAVES, result.space.exact_limit)
 
 
 def dendrogram_spec(result: Analysis, view: View, cached: Cached = compute) -> Spec:
@@ -50,7 +50,9 @@ def dendrogram_spec(result: Analysis, view: View, cached: Cached = compute) -> S
     names = told_apart(result.labels[order].astype(str).tolist(), LONGEST_LABEL)
     ticks = {"tickvals": list(range(size)), "ticktext": list(map(escaped, names)), "range": [size - 0.4, -0.6]}
     axes = {
-        "xaxis": axis("Ward's distance at which they join", rangemode="tozero", zeroline=False, fixedrange=True),
+        "xaxis": axis(
+            "Ward's distance at which they join", range=[0, 1.02 * (heights[-1] or 1)], zeroline=False, fixedrange=True
+        ),
         "yaxis": axis("", showgrid=False, zeroline=False, automargin=True, fixedrange=True, **ticks),
     }
     return {"data": lines, "layout": layout(LEAF_PIXELS * size + 90, showlegend=False, **axes)}

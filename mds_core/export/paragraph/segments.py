@@ -20,6 +20,12 @@ def on_segments(result: Analysis, view: View, cached: Cached) -> Iterator[str]:
     if found.are_own:
         yield f"The analyst picked {count(found.real, 'group')} on the map (n = {sizes}) and did not test them."
         return
+    if found.are_held:
+        yield (
+            f"The objects were those of {found.real} of {view.clusters} segments (n = {sizes}), found by Ward's (1963) "
+            "method before the filter and not tested."
+        )
+        return
     merges = cached(tree, result)
     leaves = f" of {len(merges.merges) + 1:,} landmarks, each object joining its nearest" if merges.is_sampled else ""
     yield (

@@ -1,7 +1,7 @@
 """Which object is in which segment or group, and what each of those is called."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -26,8 +26,15 @@ class Partition:
     """Each object's position in `names`."""
     names: list[str]
     are_own: bool = False
+    are_held: bool = False
+    """Whether they are those of the map before a filter, and so no cut of this map's tree."""
     near_names: Mapping[str, str] = field(default_factory=dict)
     """For a segment without a name, the resting one that was given to much the same objects."""
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether they are a cut of this map's tree."""
+        return not (self.are_own or self.are_held)
 
     @property
     def title(self) -> str:
@@ -54,7 +61,12 @@ class Partition:
 def segments_of(result: Analysis, view: View, cached: Cached = compute) -> Partition | None:
     """Ward's clusters, if the view has any, whether or not they colour its map."""
     number = view.clusters or view.segments.number
-    return cached(named_cut, result, cached(tree, result), number, view.segments.names) if number else None
+    if not number:
+        return None
+    chosen = view.segments
+    held = cached(held_segments, result, chosen.held, chosen.names) if number == chosen.held_at else None
+    found: Partition = held or cached(named_cut, result, cached(tree, result), number, chosen.names)
+    return found
 
 
 def groups_of(result: Analysis, view: View, cached: Cached = compute) -> Partition | None:
@@ -77,8 +89,19 @@ def shown_partition(result: Analysis, view: View, cached: Cached = compute) -> P
 
 
 def named_cut(result: Analysis, merges: Tree, number: int, names: tuple[Named, ...]) -> Partition:
+    return _with_names(result, merges.cut(number), names)
+
+
+def held_segments(result: Analysis, held: tuple[Named, ...], names: tuple[Named, ...]) -> Partition | None:
+    """`None` unless they have every object on the map."""
+    found = own_groups(result, held)
+    if found is None or found.real < len(found.names):
+        return None
+    return replace(_with_names(result, found.codes, names), are_held=True)
+
+
+def _with_names(result: Analysis, codes: Indices, names: tuple[Named, ...]) -> Partition:
     """A name holds for the segment that has just its objects, less any that have left the map."""
-    codes = merges.cut(number)
     sizes = np.bincount(codes)
     called, near = [str(code + 1) for code in range(len(sizes))], {}
     for named, rows in zip(names, _rows(result, names), strict=True):

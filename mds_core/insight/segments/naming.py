@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mds_core.analysis import Analysis
+from mds_core.data.joining import free_names
 from mds_core.data.labels import positions
 from mds_core.data.segments import Named, Segments
 from mds_core.errors import InputError
@@ -41,6 +42,18 @@ def name_segments(result: Analysis, view: View, names: Mapping[Any, str], *, cac
     given = [_named(result, found, code, called[code]) for code in changes if called[code] in renamed.values()]
     segments = view.segments.changed(names=[*kept, *filter(None, given)])
     return _restyled(view, renamed if view.clusters else {}).changed(segments=segments)
+
+
+def holding(result: Analysis, view: View, names: Collection[str], cached: Cached = compute) -> View:
+    """For a filter that keeps these segments: the view in which they stay as they are, though the map is refitted."""
+    found = segments_of(result, view, cached)
+    assert found is not None
+    # A number goes by place, and so would pass to another segment.
+    unnamed = [name for code, name in enumerate(found.names, 1) if name == str(code) and name in names]
+    called = free_names([f"Segment {name}" for name in unnamed], found.names, "new")
+    view = name_segments(result, view, dict(zip(unnamed, called, strict=True)), cached=cached)
+    held, number = _held(result, found, names), view.clusters or view.segments.number
+    return view.changed(segments=view.segments.changed(held=held, held_at=number))
 
 
 def name_group(result: Analysis, view: View, name: str, labels: Collection[object]) -> View:
@@ -91,7 +104,16 @@ def shown_only(result: Analysis, view: View, cached: Cached = compute) -> Segmen
         return Segments()
     named = [_named(result, found, code, name) for code, name in enumerate(found.names[: found.real])]
     kept = tuple(filter(None, named))
-    return Segments(groups=kept, shows_groups=True) if found.are_own else Segments(names=kept)
+    if found.are_own:
+        return Segments(groups=kept, shows_groups=True)
+    if found.are_held:
+        return Segments(names=kept, held=_held(result, found, found.names), held_at=view.clusters)
+    return Segments(names=kept)
+
+
+def _held(result: Analysis, found: Partition, names: Collection[str]) -> tuple[Named, ...]:
+    members = (tuple(result.labels[found.rows_of([name])].astype(str)) for name in names)
+    return tuple(Named(f"held {at}", each, labelled_by=labelled_by(result)) for at, each in enumerate(members, 1))
 
 
 def _named(result: Analysis, found: Partition, code: int, name: str) -> Named | None:

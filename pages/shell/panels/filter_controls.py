@@ -122,7 +122,7 @@ def _remove(shown: Filter) -> None:
 
     change_shape(filters=[each for each in session().inputs.shape.filters if not is_shown(each)])
     if shown.title:
-        segment_filter.restore_number()
+        segment_filter.release()
 
 
 def _rows_are_dots() -> bool:

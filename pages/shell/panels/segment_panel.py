@@ -50,6 +50,9 @@ def advice(project: Project, found: Partition) -> None:
     if found.are_own:
         st.caption(why_circular(project.analysis, found.column))
         return
+    if found.are_held:
+        st.caption("These segments are from before the filter. Choose another number to divide the objects anew.")
+        return
     suggested = suggestion(project.analysis)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(suggested.sentence, width="content")
@@ -79,13 +82,13 @@ def explained(project: Project, found: Partition) -> None:
         st.markdown("#### Their profiles")
         st.caption("Each column's mean, or category's share. Red is well above that of all objects, and blue below.")
         _profile(about)
-    if has_dendrogram(result, view):
+    if has_dendrogram(result, found):
         st.markdown("#### How they join")
         chart.show(dendrogram_spec(result, view, results.cached), "dendrogram")
-    if not found.are_own:
+    if found.is_cut:
         is_sampled = results.cached(tree, result).is_sampled
         sampled = " between landmarks, with each object joining its nearest" if is_sampled else ""
-        st.caption(f"Ward's clusters of the original distances{sampled}. {why_circular(result, found.column)}")
+        st.caption(f"Ward's method on the original distances{sampled}. {why_circular(result, found.column)}")
 
 
 def group_namer() -> None:
