@@ -115,7 +115,7 @@ def test_those_who_shrink_an_axis_stand_out():
     planted[[3, 7], 1] *= 0.5
     result = mds.analyze(people(12, noise=0.1, weights=planted), method="indscal")
     assert set(standing_out(result.rater_weights).index) == {"r03", "r07"}
-    assert "stand out: they give Axis" in weights_sentence(result)
+    assert "stand out: for them, Axis" in weights_sentence(result)
     facts = pd.DataFrame({"sight": np.where(planted[:, 1] < 0.7, "weak", "usual")}, result.dataset.raters)
     coloured = mds.analyze(result.dataset.with_annotations(facts), method="indscal")
     traces = mds.figures.rater_weights(coloured, weights_by="sight").data

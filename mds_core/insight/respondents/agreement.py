@@ -14,6 +14,7 @@ from mds_core.data.pools import Answers, Pool
 from mds_core.data.shape import Filter
 from mds_core.insight.respondents.panel import panel_of, pooled_variables, profiles_of
 from mds_core.insight.respondents.preferences import fitted_arrows
+from mds_core.solvers.indscal.entries import own_dissimilarities
 from mds_core.support.arrays import Flags, Floats, Indices
 from mds_core.support.parallel import Progress, silent, spans
 from mds_core.support.wording import count, listing
@@ -45,7 +46,7 @@ class Agreement:
             return "No respondent gave enough values to be compared with the map."
         usual = f"Half of the {count(len(r), 'respondent')} agree with the map at r = {r.median():.2f} or better."
         if odd.empty:
-            return f"{usual} Nobody stands out from the rest."
+            return f"{usual} Nobody fits far worse than the rest."
         return f"{usual} {listing(odd)} {'fits' if len(odd) == 1 else 'fit'} far worse than the rest."
 
 
@@ -112,8 +113,6 @@ def _centred_sums(rater: Indices, own: Floats, theirs: Floats, raters: int) -> F
 
 
 def _of_matrices(result: Analysis, panel: Judgements) -> tuple[Floats, Floats]:
-    from mds_core.solvers.indscal.entries import own_dissimilarities  # Its package is not needed for other data.
-
     rater, first, second = (panel.values[name].to_numpy(np.intp) for name in ("rater", "first", "second"))
     weights, squares = result.solution.rater_weights, np.zeros(len(rater))
     for axis, along in enumerate(result.points.T):

@@ -27,7 +27,7 @@ def weights_sentence(result: Analysis) -> str:
     if odd.empty:
         return f"Of the {count(len(weights.dropna()), 'respondent')}, none weights the axes very unlike the others."
     who = listing(odd) if has_panel(result) else count(len(odd), "respondent")
-    stand, they_give = ("stands", "this one gives") if len(odd) == 1 else ("stand", "they give")
+    stand = "stands" if len(odd) == 1 else "stand"
     theirs = weights.loc[odd]
     lowest, highest = theirs.idxmin(axis=1), theirs.idxmax(axis=1)
     if lowest.nunique() > 1 or highest.nunique() > 1:
@@ -35,8 +35,8 @@ def weights_sentence(result: Analysis) -> str:
     low, high = lowest.iloc[0], highest.iloc[0]
     ratio, usual = ((each[low] / each[high]).median() for each in (theirs, weights))
     return (
-        f"{who} {stand} out: {they_give} {low} {ratio:.2f} times the weight of {high}, "
-        f"where the typical respondent gives it {usual:.2f} times."
+        f"{who} {stand} out: for them, {low} has {ratio:.2f} times the weight of {high}, "
+        f"against {usual:.2f} for the typical respondent."
     )
 
 

@@ -1,4 +1,4 @@
-"""INDSCAL by least squares (Carroll and Chang 1970; de Leeuw and Heiser 1980): the best of several starts."""
+"""INDSCAL by least squares (the model is Carroll and Chang's, 1970): the best of several starts."""
 
 from typing import Any
 
