@@ -67,10 +67,12 @@ def _analysis(dataset: Dataset, saved: SavedMap, progress: Progress) -> Analysis
     resolved = replace(resolve(space, settings), exact_limit=settings.exact_limit)
     require(all(getattr(resolved, name) == getattr(settings, name) for name in ("metric", "standardize", "method")))
     result = Analysis(dataset, resolved, space, solution)
-    require(solution.points.shape == (len(space), settings.dimensions) and np.isfinite(solution.points).all())
+    # Data can hold fewer dimensions than were asked for.
+    objects, axes = solution.points.shape
+    require(objects == len(space) and 1 <= axes <= settings.dimensions and np.isfinite(solution.points).all())
     require((solution.eigenvalues is not None) == result.method.is_spectral)
     if solution.eigenvalues is not None:
-        require(solution.eigenvalues.shape == (settings.dimensions,) and np.isfinite(solution.eigenvalues).all())
+        require(solution.eigenvalues.shape == (axes,) and np.isfinite(solution.eigenvalues).all())
     if (landmarks := solution.landmarks) is not None:
         require(landmarks.ndim == 1 and landmarks[0] >= 0 and landmarks[-1] < len(space))
         require((np.diff(landmarks) > 0).all())
