@@ -6,7 +6,7 @@ from mds_core.figures.style import Cached, compute
 from mds_core.insight.respondents.findings import is_by_respondent
 from mds_core.project import Project
 from mds_core.sharing.files import is_picture, saved_form_in, unpack_picture
-from mds_core.sharing.trimming import sent_columns, trim, variables
+from mds_core.sharing.trimming import coded_columns, sent_columns, trim, variables
 from mds_core.sharing.withholding import why_withheld
 from mds_core.support.wording import count, listing
 
@@ -16,7 +16,7 @@ def contents(
 ) -> list[str]:
     """A line for each kind of thing that `trim` keeps."""
     trimmed = trim(project, also, cached=cached)
-    lines = list(_of_picture(trimmed, also) if view_only else _of_copy(trimmed))
+    lines = list(_of_picture(trimmed, also) if view_only else _of_copy(trimmed, coded_columns(project, also, cached)))
     lines += _of_respondents(trimmed)
     if trimmed.view.hidden:
         lines.append(f"The hidden groups too: {_names(trimmed.view.hidden)}")
@@ -27,17 +27,17 @@ def contents(
     return [*lines, "The title and style" if view_only else "The settings, title and style"]
 
 
-def withheld(project: Project, also: Collection[str] = (), cached: Cached = compute) -> str | None:
+def withheld(project: Project, also: Collection[str] = ()) -> str | None:
     """Why the comparison on screen does not go out, if it does not."""
     if project.comparison is None:
         return None
-    reason = why_withheld(project.analysis, project.comparison.basis, sent_columns(project, also, cached))
+    reason = why_withheld(project.analysis, project.comparison.basis, sent_columns(project, also))
     return reason and f"The comparison stays behind: {reason}."
 
 
-def optional_columns(project: Project, view_only: bool = False, cached: Cached = compute) -> list[str]:
+def optional_columns(project: Project, view_only: bool = False) -> list[str]:
     """The columns that go out only when asked for."""
-    needed = set(_marking(project)) if view_only else sent_columns(project, cached=cached)
+    needed = set(_marking(project)) if view_only else sent_columns(project)
     return [name for name in project.analysis.space.dataset.attributes.columns if name not in needed]
 
 
@@ -54,7 +54,7 @@ def description(content: bytes) -> str:
     return f"{title}{kind} map of {count(objects, 'object')}, such as {listing(labels[:3])}"
 
 
-def _of_copy(trimmed: Project) -> Iterator[str]:
+def _of_copy(trimmed: Project, coded: list[str]) -> Iterator[str]:
     result = trimmed.analysis
     measured = dict.fromkeys(variables(result))
     yield f"The labels and places of {count(len(result.labels), 'object')}"
@@ -64,8 +64,10 @@ def _of_copy(trimmed: Project) -> Iterator[str]:
         yield "The value for every pair of them"
     if named := [each.name for each in (*trimmed.view.segments.names, *trimmed.view.segments.groups)]:
         yield f"Which of them you have named {_names(named)}"
-    if others := [name for name in result.dataset.attributes.columns if name not in measured]:
+    if others := [name for name in result.dataset.attributes.columns if name not in measured and name not in coded]:
         yield f"Their values of {count(len(others), 'other column')}: {_names(others)}"
+    if coded:
+        yield f"Which of them share a value of {_names(coded)}, since a test warns of that; not the values"
 
 
 def _of_picture(trimmed: Project, also: Collection[str]) -> Iterator[str]:

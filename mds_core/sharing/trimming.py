@@ -4,9 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal, overload
 
+import pandas as pd
+
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
 from mds_core.data.facts import ObjectsLeftOut
+from mds_core.data.levels import Levels
 from mds_core.figures.marks import group_names
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.basis import Basis
@@ -41,8 +44,8 @@ def trim(
         cached: Called for each costly part.
     """
     result, view = project.analysis, project.view
-    sent = sent_columns(project, also, cached)
-    dataset = _dataset(result, sent)
+    sent = sent_columns(project, also)
+    dataset = _dataset(result, sent, coded_columns(project, also, cached))
     solution, view = without_respondents(result, view, cached)
     analysis = Analysis(dataset, result.settings, replace(result.space, dataset=dataset, omissions=()), solution)
     groups = group_names(result, view, cached) if view.hidden or view.order or view.colors else ()
@@ -59,12 +62,17 @@ def trim(
     return picture_of(trimmed, also, lambda function, _, *arguments: cached(function, result, *arguments))
 
 
-def sent_columns(project: Project, also: Collection[str] = (), cached: Cached = compute) -> set[str]:
-    """Those of an editable copy. A column that a test warns of goes too, or the copy would not warn."""
-    result, view = project.analysis, project.view
+def sent_columns(project: Project, also: Collection[str] = ()) -> set[str]:
+    """Those whose values go out with an editable copy."""
+    result = project.analysis
+    return {*variables(result), *(str(result.column(name).name) for name in (*project.view.columns, *also))}
+
+
+def coded_columns(project: Project, also: Collection[str] = (), cached: Cached = compute) -> list[str]:
+    """Those that a test warns of, such as the patient's name. To warn too, a copy needs only codes for them."""
+    view, sent = project.view, sent_columns(project, also)
     tested = View(view.page, color=view.grouped_by, color_as=view.color_as, arrows=view.arrows, design=view.design)
-    shown = [str(result.column(name).name) for name in (*view.columns, *also)]
-    return {*variables(result), *shown, *cached(nested_columns, result, tested)}
+    return [name for name in cached(nested_columns, project.analysis, tested) if name not in sent]
 
 
 def variables(result: Analysis) -> list[str]:
@@ -72,14 +80,15 @@ def variables(result: Analysis) -> list[str]:
     return result.space.table.columns if result.space.table else []
 
 
-def _dataset(result: Analysis, sent: set[str]) -> Dataset:
+def _dataset(result: Analysis, sent: set[str], coded: list[str]) -> Dataset:
     """Built afresh, so that whatever else a dataset holds stays behind: notes, shape, the rows that it pools."""
     mapped, measured = result.space.dataset, set(variables(result))
     frame, joined, own = mapped.frame, mapped.joined, []
     if mapped.kind == "table":
-        frame = frame[own := [name for name in frame.columns if name in sent]]
+        frame = _only(frame, sent, coded)
+        own = frame.columns.tolist()
     if joined is not None:
-        joined = joined[[name for name in joined.columns if name in sent]]
+        joined = _only(joined, sent, coded)
     left_out = len(result.dataset.labels) - len(result.labels)
     return Dataset(
         mapped.kind,
@@ -90,6 +99,15 @@ def _dataset(result: Analysis, sent: set[str]) -> Dataset:
         facts=(*result.dataset.facts, *([ObjectsLeftOut(left_out)] if left_out else [])),
         content=mapped.content,
     )
+
+
+def _only(frame: pd.DataFrame, sent: set[str], coded: list[str]) -> pd.DataFrame:
+    kept = frame[[name for name in frame.columns if name in sent or name in coded]]
+    for name in set(coded) & set(kept.columns):
+        levels = Levels.of(kept[name])
+        codes = pd.array([f"code {number + 1}" for number in range(len(levels))], dtype="str")
+        kept[name] = codes.take(levels.codes, allow_fill=True)
+    return kept
 
 
 def _among(basis: Basis | None, sent: set[str]) -> tuple[str, ...]:

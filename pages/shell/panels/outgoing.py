@@ -37,7 +37,7 @@ class Outgoing:
 
 
 def opted_in(project: Project, key: str, view_only: bool = False) -> tuple[str, ...]:
-    if not (optional := optional_columns(project, view_only, results.cached)):
+    if not (optional := optional_columns(project, view_only)):
         return ()
     return tuple(st.multiselect("Also include these columns", optional, key=key, placeholder="None"))
 
@@ -50,7 +50,7 @@ def show_contents(sending: Outgoing, heading: str) -> None:
         with st.container(height=SCROLLING_PIXELS if len(text) > LONGEST_IN_VIEW else "content"):
             st.text(text)
         st.caption("Nothing else of your file goes out.")
-        if reason := withheld(sending.project, sending.also, results.cached):
+        if reason := withheld(sending.project, sending.also):
             st.info(literal(reason), icon=":material/lock:")
 
 
