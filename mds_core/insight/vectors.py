@@ -91,7 +91,10 @@ def numeric_variables(result: Analysis, variables: Variables) -> pd.DataFrame:
 
 
 def _sums(result: Analysis, variables: Variables) -> Iterator[tuple[Any, Floats, Floats, float]]:
-    """For each variable y, over the objects that have it and about their means: XᵀX, Xᵀy and yᵀy."""
+    """For each variable y, over the objects that have it and about their means: XᵀX, Xᵀy and yᵀy.
+
+    y is scaled to at most 1, or its squares could overflow or vanish.
+    """
     frame = numeric_variables(result, variables)
     everyone = result.points - result.points.mean(axis=0)
     whole_scatter = everyone.T @ everyone
@@ -105,4 +108,5 @@ def _sums(result: Analysis, variables: Variables) -> Iterator[tuple[Any, Floats,
             y, x = y[known], x[known] - x[known].mean(axis=0)
             scatter = x.T @ x
         y = y - y.mean()
+        y = y / np.abs(y).max()
         yield name, scatter, y @ x, float(y @ y)
