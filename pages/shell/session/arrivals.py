@@ -44,16 +44,24 @@ def _hold_files() -> None:
 
 
 def _missing_files() -> list[File]:
-    state = session()
-    for file in state.recipe.files:
-        if file not in state.files and file.digest in state.files.links:
+    for file in _not_held():
+        if file.digest in session().files.links:
             following.fetch_again(file)
+    return _not_held()
+
+
+def _not_held() -> list[File]:
+    state = session()
     return list({file.digest: file for file in state.recipe.files if file not in state.files}.values())
 
 
 def _fetch(missing: list[File]) -> None:
     """The browser's script fills the uploader itself. Only what it could not keep is asked of the visitor."""
     wanted = {file.digest for file in missing}
+    if linked := wanted & session().files.links.keys():
+        st.info("Your choices are kept, but the shared map that they were made for cannot be had.")
+        _ways_out(linked)
+        return
 
     def take(file: File) -> None:
         if file.digest not in wanted:
@@ -66,7 +74,23 @@ def _fetch(missing: list[File]) -> None:
             names = " and ".join(file.name for file in files)
             st.info(literal(f"Your choices are kept, but this browser does not hold {names}. Choose it again."))
         uploader("The file" if files else "Bringing your work back…", "again", take, accept_multiple_files=True)
-        if files and session().inputs.data in files:
-            st.button("Start afresh instead", on_click=close_data)
-        elif files:
-            st.button("Go on without it", on_click=edit, args=(lambda recipe: recipe.without_files(lacking),))
+        if files:
+            _ways_out({file.digest for file in files})
+
+
+def _ways_out(gone: set[str]) -> None:
+    """The header is not drawn without data, so these stand in for its Undo and Redo."""
+    digest = session().inputs.data.digest
+    if digest not in gone:
+        st.button("Go on without it", on_click=edit, args=(lambda recipe: recipe.without_files(gone),))
+        return
+    with st.container(horizontal=True):
+        if other := session().history.leaving(digest):
+            st.button(literal(f"Go back to {other.recipe.inputs.data.name}"), on_click=_leave, args=(digest,))
+        st.button("Start afresh instead", on_click=close_data, help="Erases all of this tab's files and choices.")
+
+
+def _leave(digest: str) -> None:
+    state = session()
+    if state.inputs.data.digest == digest:
+        state.history = state.history.leaving(digest) or state.history

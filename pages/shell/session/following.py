@@ -36,8 +36,12 @@ def fetch_again(file: File) -> None:
     """A file that came by link is kept as that link. If the maker has updated it, the new map is opened."""
     try:
         fetched = _file_of(session().files.links[file.digest])
-        if fetched.digest != file.digest and file == session().inputs.data:
+        if fetched.digest != file.digest and file.digest == session().inputs.data.digest:
+            before = session().history
             adopt(Arrival(fetched))
+            state = session()
+            state.history = before.superseded(state.history.present)
+            state.notice = state.inputs, "The maker of this link has updated it, so this is the new map."
     except InputError as error:
         _refuse(error, file.digest)
 

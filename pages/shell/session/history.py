@@ -70,6 +70,23 @@ class History:
         present = self._here(self.future[0])
         return replace(self, present=present, past=(self.present, *self.past), future=self.future[1:])
 
+    def leaving(self, digest: str) -> "History | None":
+        """Redone, or else undone, to the nearest step that has other data than that file, if there is one."""
+        for steps, move in ((self.future, History.redone), (self.past, History.undone)):
+            history = self
+            for step in steps:
+                history = move(history)
+                if step.recipe.inputs.data.digest != digest:
+                    return history
+        return None
+
+    def superseded(self, present: Step) -> "History":
+        """With that step in the place of all those on the present data, which cannot be had any more."""
+        gone = self.recipe.inputs.data.digest
+        past = tuple(step for step in self.past if step.recipe.inputs.data.digest != gone)
+        future = tuple(step for step in self.future if step.recipe.inputs.data.digest != gone)
+        return replace(self, present=present, past=past, future=future)
+
     def shelving(self, sheet: str | None) -> "History":
         """With the present recipe on the shelf, in place of an older one for its file and sheet."""
         place = self.recipe.inputs.data.digest, sheet
