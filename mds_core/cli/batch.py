@@ -32,6 +32,7 @@ from mds_core.reading import read, read_annotations
 from mds_core.recipe import File, Inputs, Recipe
 from mds_core.settings import Settings
 from mds_core.sharing import files
+from mds_core.succession import renumbered
 from mds_core.support.parallel import Progress
 from mds_core.support.wording import listing
 from mds_core.view import View
@@ -86,7 +87,10 @@ class Run:
         file, data = self._data()
         earlier = self._model.recipe.inputs if self._model and self._model.recipe else Inputs(file, shape=data.shape)
         annotations = self._annotations(earlier)
-        shape, data = self._shaped(data.as_read, earlier.shape, annotations)
+        shape = earlier.shape
+        if given.like and self._model:
+            shape = renumbered(shape, self._model.analysis.dataset.as_read, data.as_read)
+        shape, data = self._shaped(data.as_read, shape, annotations)
         if own and not (typed or given.join or given.join_sheet) and data.shape == own.analysis.dataset.shape:
             self.not_applied = []
             return own
@@ -115,7 +119,7 @@ class Run:
             dropped, data = found
             self.not_applied.append(as_typed(dropped))
         used = {name: value for name, value in (saved | typed).items() if name not in dropped}
-        return File(data.source.name, "", ReadOptions.from_overrides(used)), data
+        return File(_name_of(self._source), "", ReadOptions.from_overrides(used)), data
 
     def _readings_without(
         self, saved: dict[str, Any], typed: dict[str, Any]
@@ -133,7 +137,7 @@ class Run:
             found = {file: self._model.parts[file] for file in earlier.annotations}
         if is_joined:
             source = given.join or self._source
-            file = File("" if isinstance(source, bytes) else str(source), "typed").read_with(sheet=given.join_sheet)
+            file = File(_name_of(source), "typed").read_with(sheet=given.join_sheet)
             found[file] = read_annotations(source, sheet=given.join_sheet)
         return found
 
@@ -196,6 +200,11 @@ class Run:
 
 def is_project(source: Source) -> TypeGuard[Path]:
     return isinstance(source, Path) and source.suffix.lower() == ".mds"
+
+
+def _name_of(source: Source) -> str:
+    """As it was typed, so that a script finds it from the same folder. Standard input has none."""
+    return "" if isinstance(source, bytes) else str(source)
 
 
 def _opened(path: Path) -> Project:

@@ -69,7 +69,11 @@ def _analyze(given: Namespace) -> None:
     for line in filter(None, remarks):
         print(line, file=sys.stderr)
 
-    projects = [path for path in (*given.output, source, given.like) if path and batch.is_project(path)]
+    # A model project holds other data, so a script can take only annotations from it.
+    like = None if isinstance(source, bytes) else given.like
+    projects = [path for path in (*given.output, source, like) if path and batch.is_project(path)]
+    if isinstance(source, bytes) and not projects and any(path.suffix.lower() == ".py" for path in given.output):
+        print("Note: The script takes these data from map.mds. Write that too, with -o map.mds.", file=sys.stderr)
     writers = outputs.WRITERS | ({".csv": outputs.own_table} if given.table else {})
     for path in given.output:
         write_whole(path, writers[path.suffix.lower()](project, str(projects[0]) if projects else "map.mds"))

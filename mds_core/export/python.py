@@ -48,7 +48,8 @@ def script(result: Analysis | Project, view: View | None = None, *, project_file
     if is_saved:
         lines = [f"data = {saved}.as_read  # from the project file of this map"]
     else:
-        lines = [f"data = mds.read({_arguments(repr(source.name), _given(source.options))})"]
+        path = project.recipe.inputs.data.name if project.recipe else source.name
+        lines = [f"data = mds.read({_arguments(repr(path), _given(source.options))})"]
     frames = list(_annotations(project, saved))
     lines += [f"data = data.{call}" for call in _calls(data, frames, is_saved)]
     if project.analysis.method.weights_raters and not has_panel(project.analysis):
@@ -121,7 +122,7 @@ def _annotations(project: Project, saved: str) -> Iterator[str]:
     for place, frame in enumerate(frames):
         known = (file for file in files if project.parts.get(file) is frame)
         file: File | None = files[place] if len(files) == len(frames) else next(known, None)
-        if file and not file.part:
+        if file and file.name and not file.part:
             yield f"mds.read_annotations({_arguments(repr(file.name), _given(file.options))})"
         elif not file and frame.size <= MOST_CELLS_WRITTEN_OUT:
             columns = ", ".join(f"{str(name)!r}: {_values(column)}" for name, column in frame.items())

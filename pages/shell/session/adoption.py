@@ -101,6 +101,8 @@ def _carried_over(old: Recipe, file: File, before: Dataset | None, data: Dataset
         shape = succession.carried_shape(shape, before, data)
     if before and file.read_with(label_column=None) == old_file.read_with(label_column=None):
         shape = succession.relabelled(shape, before, data)
+    elif before:
+        shape = succession.renumbered(shape, before.as_read, data.as_read)
 
     def follow(annotations: File) -> File:
         """A sheet of the old workbook is looked for in the new."""

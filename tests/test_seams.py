@@ -1,0 +1,143 @@
+"""Where the parts meet: choices that pass from one file, kind of dot or session to the next, and what goes out."""
+
+import io
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+from driving import ROOT
+from headless import choose, press, ran, session_of, upload
+from numpy.testing import assert_allclose, assert_array_equal
+from streamlit.testing.v1 import AppTest
+
+import mds_core as mds
+from mds_core.cli import main
+from mds_core.sharing import links
+from mds_core.sharing.contents import contents, optional_columns
+from mds_core.sharing.files import pack, unpack
+from mds_core.sharing.store import Store
+from pages.shell.session import keeping
+
+
+def numbers(seed=0, rows=12, columns="abcd"):
+    return pd.DataFrame(np.random.default_rng(seed).normal(size=(rows, len(columns))).round(3), columns=list(columns))
+
+
+def named(seed=0):
+    return numbers(seed).rename(index="shop {}".format)
+
+
+def reloaded(app):
+    again = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    again.session_state["answer"] = {"work": app.session_state["kept"][1]["work"]}
+    return ran(again)
+
+
+def following(app, receipt):
+    session_of(app).fragment = f"#stored={receipt.token}"
+    return ran(app)
+
+
+def shared(seed):
+    return pack(mds.trim(mds.Project(mds.analyze(named(seed)))))
+
+
+@pytest.fixture
+def forgetful_browser(monkeypatch):
+    monkeypatch.setattr(keeping, "ask_for", lambda files, _: {file.digest for file in files})
+
+
+@pytest.mark.parametrize("method", ["classical", "ratio"])
+def test_a_map_with_fewer_dimensions_than_were_asked_for_reopens(method):
+    result = mds.analyze(numbers(columns="ab"), method=method, dimensions=3)
+    assert len(result.axes) == 2
+    assert_array_equal(unpack(pack(mds.Project(result))).analysis.points, result.points)
+
+
+def test_a_column_that_a_test_warns_of_goes_out_as_codes():
+    patients = [f"Secret {row // 3}" for row in range(24)]
+    data = mds.read(numbers(rows=24).assign(patient=patients, arm=np.repeat(["drug", "placebo"], 12)))
+    project = mds.Project(mds.analyze(data), mds.View(color="arm"))
+    copy = unpack(pack(mds.trim(project)))
+    assert copy.analysis.column("patient").tolist() == [f"code {row // 3 + 1}" for row in range(24)]
+    assert "'patient' is nested in arm" in mds.export.methods(copy.analysis, copy.view)
+    assert b"Secret" not in mds.export.report(project)
+    assert any("share a value of 'patient'" in line for line in contents(project))
+    assert optional_columns(project) == ["patient"]
+    assert mds.trim(project, ["patient"]).analysis.column("patient").tolist() == patients
+
+
+@pytest.mark.parametrize("scale", [1e200, 1e-200])
+def test_an_arrow_does_not_depend_on_its_unit(scale):
+    result = mds.analyze(numbers())
+    assert_allclose(mds.fit_vectors(result, numbers() * scale), mds.fit_vectors(result))
+
+
+def test_a_script_runs_from_the_folder_in_which_the_command_ran(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "raw").mkdir()
+    named().to_csv("raw/shops.csv")
+    assert main(["analyze", "raw/shops.csv", "-o", "map.py"]) == 0
+    assert_allclose(runpy.run_path("map.py")["coordinates"], mds.analyze(named()).points)
+
+
+NEXT_FILES = {
+    "a row deleted": (numbers().drop(index=0), ("4",)),
+    "sorted": (numbers()[::-1], ("8",)),
+    "the row corrected, and more added": (pd.concat([numbers().replace(numbers().iloc[4, 0], 9), numbers(1)]), ("5",)),
+    "a column in other units": (numbers().assign(a=numbers()["a"] * 10), ("5",)),
+    "the row deleted": (numbers().drop(index=4), ()),
+    "other rows": (numbers(1), ()),
+}
+
+
+@pytest.mark.parametrize("case", NEXT_FILES)
+def test_an_excluded_row_without_a_label_is_followed_into_the_next_file(case, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    frame, excluded = NEXT_FILES[case]
+    numbers().to_csv("old.csv", index=False)
+    frame.to_csv("new.csv", index=False)
+    assert main(["analyze", "old.csv", "--exclude", "5", "-o", "old.mds"]) == 0
+    assert main(["analyze", "new.csv", "--like", "old.mds", "-o", "new.mds"]) == 0
+    assert mds.load("new.mds").dataset.excluded == excluded
+    assert ("'5 of the earlier file'" in capsys.readouterr().err) == (not excluded)
+
+
+def test_the_dashboard_follows_that_row_too(app):
+    choose(upload(app, numbers().to_csv(index=False)).switch_page("pages/data.py").run(), "exclude", "5")
+    upload(app, numbers().drop(index=0).to_csv(index=False))
+    assert session_of(app).inputs.shape.excluded == ("4",)
+
+
+def test_an_undo_to_a_file_that_is_gone_can_be_taken_back(app, forgetful_browser):
+    for month in range(3):
+        upload(app, named(month).to_csv(), f"month {month}.csv")
+    press(press(press(app, "Undo"), "Undo"), "Go back to month 1.csv")
+    assert session_of(press(app, "Redo")).inputs.data.name == "month 2.csv"
+
+
+def test_a_link_that_was_updated_says_so_and_undo_leads_past_it(app):
+    receipt = Store().put(shared(0), None)
+    choose(following(app, receipt), "metric", "manhattan")
+    Store().update(receipt.secret, shared(1))
+    app = reloaded(app)
+    assert any("has updated it" in caption.value for caption in app.caption)
+    assert_allclose(session_of(app).on_screen, mds.load(io.BytesIO(shared(1))).points)
+    assert session_of(press(app, "Undo")).inputs.data.name == "Ten US airports"
+
+
+def test_a_link_that_cannot_be_had_asks_for_no_file_and_leads_back(app, forgetful_browser, monkeypatch):
+    receipt = Store().put(shared(0), None)
+    press(following(app, receipt).switch_page("pages/compare.py").run(), "Pin this map")
+
+    def outage(*_):
+        raise links.Outage("The store is down.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Store, "get", outage)
+        assert [button.label for button in reloaded(app).main.button].count("Try again") == 1
+    Store().delete(receipt.secret)
+    app = reloaded(app)
+    assert len(app.error) == 1 and not app.main.file_uploader
+    assert not press(app, "Go back to Ten US airports").error
