@@ -97,6 +97,13 @@ def test_a_project_keeps_the_respondents(individual):
     assert unpack(pack(mds.Project(individual))).analysis.rater_weights.equals(individual.rater_weights)
 
 
+@pytest.mark.parametrize("method", ["classical", "ratio", "indscal"])
+def test_a_map_with_fewer_axes_than_were_asked_for_opens_again(method):
+    on_a_line = panels.matrices(np.random.default_rng(0), POINTS[:, :1], 6, noise=0)
+    result = mds.analyze(on_a_line, method=method, starts=1)
+    assert unpack(pack(mds.Project(result))).analysis.axes == ["Axis 1"]
+
+
 def test_the_workbook_report_and_paragraph(individual):
     sheets = pd.read_excel(io.BytesIO(mds.export.workbook(individual, VIEW)), None, index_col=0, engine="calamine")
     assert_allclose(sheets["Regions"].iloc[:, 1], mds.stability(individual).covariances[:, 0, 1])

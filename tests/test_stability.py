@@ -1,5 +1,7 @@
 """Regions and the pairs that cannot be told apart, against known populations and closed forms."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import panels
@@ -10,6 +12,7 @@ from scipy.stats import chi2, f
 import mds_core as mds
 from mds_core.insight.respondents.stability import Stability
 from mds_core.solvers.solution import Resampled
+from pages.shell.compute import costs
 
 
 def study(draw=panels.ratings, raters=30, seed=0, axes=2):
@@ -142,3 +145,18 @@ def test_resampling_reports_and_can_be_cancelled():
     with pytest.raises(KeyboardInterrupt):
         mds.stability(mds.analyze(study(panels.sorts), method="ratio"), progress=progress)
     assert 0.2 < max(shares) < 0.3
+
+
+@pytest.mark.parametrize("method", ["classical", "indscal"])
+def test_the_servers_estimate_covers_the_memory_and_both_grow_with_the_respondents(method):
+    def peak_and_estimate(raters):
+        result = mds.analyze(study(panels.matrices, raters), method=method, starts=1)
+        tracemalloc.start()
+        mds.stability(result, 50)
+        mds.agreement(result)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak, costs.of_insight(result).peak_bytes
+
+    (few, _), (many, estimate) = peak_and_estimate(200), peak_and_estimate(1000)
+    assert many < min(6 * few, estimate)

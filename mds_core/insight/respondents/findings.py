@@ -78,7 +78,8 @@ def without_respondents(result: Analysis, view: View, cached: Cached) -> tuple[S
     # The copy has neither the shape nor the rows from which rankings are told.
     if drawn_rankings(result, view, cached) or result.dataset.shape.reversed:
         view = view.changed(rankings=cached(rankings_of, result, View(rankings=view.rankings)))
-    solution = replace(result.solution, rater_weights=weights, resampled=found and found.resampled, preferences=likings)
+    resampled = found.resampled if found else None
+    solution = replace(result.solution, rater_weights=weights, resampled=resampled, preferences=likings)
     return solution, view.changed(regions=found is not None)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
+from mds_core.data.levels import GLANCE
 from mds_core.insight.respondents.panel import ANSWERS, answers_on, other_variables, pooled_variables
 from mds_core.view import View
 
@@ -24,7 +25,7 @@ def rankings_of(result: Analysis, view: View | None = None, columns: pd.DataFram
     if columns is not None:
         return tuple(_among_objects(columns))
     data, shape = result.dataset, result.dataset.shape
-    if shape.filters or shape.reversed:
+    if (shape.filters or shape.reversed) and shape.dots.per != "respondent":
         # What is left of a ranking is no longer 1, 2, 3 and so on.
         data = data.with_shape(shape.changed(filters=(), reversed=(), excluded=()))
     pooled = pooled_variables(data)
@@ -35,6 +36,8 @@ def rankings_of(result: Analysis, view: View | None = None, columns: pd.DataFram
 def _among_objects(columns: pd.DataFrame) -> list[str]:
     """A row number or a serving order also runs from 1 up, so it takes a name that says so, or several alike."""
     numbers = columns.select_dtypes("number")
+    first = numbers.head(GLANCE)
+    numbers = numbers.loc[:, ~((first < 1) | (first % 0.5 > 0)).any()]
     is_in_range = (numbers.min() >= 1) & (numbers.max() <= len(numbers)) & (numbers.count() >= FEWEST_RANKED)
     numbers = numbers.loc[:, is_in_range]
     sizes = numbers.count()
