@@ -26,6 +26,7 @@ def warm_up() -> None:
         among = distances[:size, :size].copy()
         for method in ("ratio", "ordinal", "interval", "sammon"):
             fit_stress(among, pd.RangeIndex(size), method=method, dimensions=2, starts=1)
+        fit_stress(np.ceil(among), pd.RangeIndex(size), method="ordinal", dimensions=2, starts=1)
         among[0, 1] = among[1, 0] = np.nan
         fit_stress(among, pd.RangeIndex(size), method="ratio", dimensions=3, starts=1)
     _fit_two_respondents(distances[:4, :4])

@@ -29,6 +29,13 @@ class Cells:
     """Missing pairs are in a last cell of their own."""
     first_bin: Indices
     """For each cell, that last one too, and then the number of bins."""
+    counts: Floats
+    """How many pairs each cell holds."""
+
+    @property
+    def has_ties(self) -> bool:
+        """Whether any cell is split into bins. If none is, a pass over the pairs takes a third of the time."""
+        return bool(self.first_bin[-1] > len(self.counts))
 
 
 def cells_of(dissimilarities: Floats, known: int) -> Cells:
@@ -50,8 +57,30 @@ def cells_of(dissimilarities: Floats, known: int) -> Cells:
     per_value = GUIDE_STEPS / (largest or 1.0)
     steps = np.bincount((edges[1:] * per_value).astype(np.intp), minlength=GUIDE_STEPS + 1)
     of_pair = np.empty(len(dissimilarities), np.uint16)
-    _assign(dissimilarities, edges, np.append(0, np.cumsum(steps)), per_value, of_pair)
-    return Cells(of_pair, np.append(0, np.cumsum(bins)))
+    counts = np.zeros(len(bins))
+    _assign(dissimilarities, edges, np.append(0, np.cumsum(steps)), per_value, of_pair, counts)
+    return Cells(of_pair, np.append(0, np.cumsum(bins)), counts)
+
+
+def sums(cells: Cells, pairs: slice, distances: Reals) -> Floats:
+    """The sum of the map distances in each cell."""
+    totals = np.zeros(len(cells.counts))
+    _add_up(distances[pairs], cells.of_pair[pairs], totals)
+    return totals
+
+
+def levels(cells: Cells, totals: Floats) -> Floats:
+    """The disparity of each cell, where none has ties, from the `sums` of all the pairs."""
+    filled, fitted = np.flatnonzero(cells.counts[:-1]), np.zeros(len(totals))
+    fitted[filled] = isotonic_regression(totals[filled] / cells.counts[filled], weights=cells.counts[filled]).x
+    return fitted
+
+
+@kernel
+def look_up(disparities: Reals, of_pair: NDArray[np.uint16], of_cell: Reals) -> None:
+    """Give each pair the disparity of its cell."""
+    for p in range(len(disparities)):
+        disparities[p] = of_cell[of_pair[p]]
 
 
 def tally(cells: Cells, pairs: slice, distances: Reals, reach: float) -> Floats:
@@ -64,11 +93,11 @@ def tally(cells: Cells, pairs: slice, distances: Reals, reach: float) -> Floats:
 def bounds(cells: Cells, totals: Floats) -> Floats:
     """The lowest and the highest disparity of each cell."""
     filled = np.flatnonzero(totals[:-1, 1])
-    sums, counts = totals[filled].T
-    levels = isotonic_regression(sums / counts, weights=counts).x
+    of_bins, counts = totals[filled].T
+    fitted = isotonic_regression(of_bins / counts, weights=counts).x
     firsts = np.searchsorted(filled, cells.first_bin[:-1])
     used = np.flatnonzero(np.diff(firsts))
-    low, high = levels[firsts[used]], levels[firsts[used + 1] - 1]
+    low, high = fitted[firsts[used]], fitted[firsts[used + 1] - 1]
     # A run of ties reaches up to its neighbours, or halfway if they are runs too.
     parts = np.diff(cells.first_bin)[used] > 1
     between = np.where(parts[:-1] == parts[1:], (high[:-1] + low[1:]) / 2, np.where(parts[1:], high[:-1], low[1:]))
@@ -92,6 +121,12 @@ def clip(distances: Reals, of_pair: NDArray[np.uint16], limits: Reals) -> float:
 
 
 @kernel
+def _add_up(distances: Reals, of_pair: NDArray[np.uint16], totals: Floats) -> None:
+    for p in range(len(distances)):
+        totals[of_pair[p]] += distances[p]
+
+
+@kernel
 def _tally(distances: Reals, of_pair: NDArray[np.uint16], first_bin: Indices, per_reach: float, totals: Floats) -> None:
     for p in range(len(distances)):
         cell, value = of_pair[p], distances[p]
@@ -106,7 +141,12 @@ def _tally(distances: Reals, of_pair: NDArray[np.uint16], first_bin: Indices, pe
 
 @kernel
 def _assign(
-    dissimilarities: Floats, edges: Floats, guide: Indices, per_value: float, of_pair: NDArray[np.uint16]
+    dissimilarities: Floats,
+    edges: Floats,
+    guide: Indices,
+    per_value: float,
+    of_pair: NDArray[np.uint16],
+    counts: Floats,
 ) -> None:
     """A binary search of `edges`, which `guide` narrows down, for most pairs to one cell."""
     for p in range(len(dissimilarities)):
@@ -118,3 +158,4 @@ def _assign(
                 middle = (low + high + 1) // 2
                 low, high = (middle, high) if edges[middle] <= value else (low, middle - 1)
         of_pair[p] = low
+        counts[low] += 1

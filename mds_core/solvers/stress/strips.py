@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mds_core.solvers.stress import cells, kernels
+from mds_core.solvers.stress.cells import Cells
 from mds_core.solvers.stress.kernels import Objective, Reals
 from mds_core.solvers.stress.pairs import Pairs
 from mds_core.support.arrays import Floats
@@ -27,27 +28,44 @@ def in_strips(
     distances = pairs.dissimilarities[:0] if transformation == kernels.RATIO else np.empty_like(pairs.dissimilarities)
     single_smoothing: Any = np.float32(smoothing)
 
+    def each(work: Callable[[int], Any]) -> list[Any]:
+        return list((mapper if count > 1 else map)(work, range(count)))
+
     def summed(work: Callable[[int], Any]) -> Any:
-        return sum((mapper if count > 1 else map)(work, range(count)))
+        return sum(each(work))
+
+    def of_distances(measure: Callable[[slice], Floats]) -> Any:
+        """Fills in the map's distances, and sums a measure of each strip's."""
+
+        def fill(strip: int) -> Floats:
+            kernels.fill_distances(points[:axes], rows[strip], rows[strip + 1], single_smoothing, distances)
+            return measure(spans[strip])
+
+        return summed(fill)
+
+    def line_sums(span: slice) -> Floats:
+        return np.array(
+            kernels.line_sums(distances[span], pairs.dissimilarities[span], pairs.weights[span], pairs.mean)
+        )
+
+    def fit_levels(groups: Cells) -> float:
+        """Turns the distances into disparities, where no pairs tie. Returns their sum of squares."""
+        levels = cells.levels(groups, of_distances(lambda span: cells.sums(groups, span, distances))).astype(np.float32)
+        each(lambda strip: cells.look_up(distances[spans[strip]], groups.of_pair[spans[strip]], levels))
+        return float((groups.counts * levels * levels).sum())
+
+    def fit_bands(groups: Cells) -> float:
+        """`fit_levels`, where some pairs tie."""
+        reach = float(np.sqrt(np.square(np.ptp(points, axis=1)).sum())) or 1.0
+        totals = of_distances(lambda span: cells.tally(groups, span, distances, reach))
+        limits = cells.bounds(groups, totals).astype(np.float32)
+        return float(summed(lambda strip: cells.clip(distances[spans[strip]], groups.of_pair[spans[strip]], limits)))
 
     def fit_disparities() -> tuple[Reals, float, float]:
-        pair_cells = pairs.cells
-        reach = float(np.sqrt(np.square(np.ptp(points, axis=1)).sum())) or 1.0
-
-        def fill_distances(strip: int) -> Floats:
-            span = spans[strip]
-            kernels.fill_distances(points[:axes], rows[strip], rows[strip + 1], single_smoothing, distances)
-            if pair_cells:
-                return cells.tally(pair_cells, span, distances, reach)
-            return np.array(
-                kernels.line_sums(distances[span], pairs.dissimilarities[span], pairs.weights[span], pairs.mean)
-            )
-
-        totals = summed(fill_distances)
-        if not pair_cells:
-            return pairs.dissimilarities, *kernels.fit_line(totals[0], totals[1], pairs.moments)
-        limits = cells.bounds(pair_cells, totals).astype(np.float32)
-        squares = summed(lambda strip: cells.clip(distances[spans[strip]], pair_cells.of_pair[spans[strip]], limits))
+        if pairs.cells is None:
+            total, product = of_distances(line_sums)
+            return pairs.dissimilarities, *kernels.fit_line(total, product, pairs.moments)
+        squares = fit_bands(pairs.cells) if pairs.cells.has_ties else fit_levels(pairs.cells)
         return distances, 0.0, np.sqrt(pairs.norm / squares) if squares else 1.0
 
     def evaluate(exact: Floats, gradient: Floats) -> float:
