@@ -16,6 +16,7 @@ from mds_core.solvers.stress.descent import Descent, Minimum, finest
 from mds_core.solvers.stress.gaps import check_gaps
 from mds_core.solvers.stress.pairs import SMALL, lay_out
 from mds_core.solvers.stress.search import count_agreeing, search
+from mds_core.solvers.stress.sketch import sketch_of
 from mds_core.solvers.stress.starts import classical_start, start_across_gaps
 from mds_core.solvers.stress.stranded import relocate_stranded
 from mds_core.support.arrays import Floats
@@ -81,8 +82,9 @@ def fit_stress(
     if pairs.norm == 0:
         return Solution(np.zeros((size, 0)))
     first = classical_start(pairs, axes + 1, tick) if is_complete else start_across_gaps(matrix, pairs, axes + 1, tick)
+    sketch = sketch_of(matrix, pairs, record, seed) if starts > 1 else None
     with ThreadPoolExecutor(CORES) as pool:
-        outcome = search(pairs, first, axes, starts, seed, pool.map, progress)
+        outcome = search(pairs, sketch, first, axes, starts, seed, pool.map, progress)
         best, descend = outcome.best, Descent(pairs, lambda: progress(1.0, "Fitting the map"), pool.map)
         starts, agreeing = len(outcome.losses), outcome.agreeing
         if record.transformation == "ratio" and not len(pairs.weights) and size > SMALL:

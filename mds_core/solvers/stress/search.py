@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mds_core.solvers.stress.descent import LOOSE, ROUGH, Descent, Minimum, finest
+from mds_core.solvers.stress.descent import LOOSE, ROUGH, Descent, Minimum, Precision, finest
 from mds_core.solvers.stress.kernels import RATIO
 from mds_core.solvers.stress.pairs import SMALL, Pairs
+from mds_core.solvers.stress.sketch import Sketch
 from mds_core.solvers.stress.strips import Mapper
 from mds_core.support.arrays import Floats
 from mds_core.support.parallel import Progress
@@ -17,6 +18,8 @@ FIRM, GENTLE = np.array([0.45, 0.7, 0.9]), np.array([0.3, 0.6, 0.9])
 ROUND = 4
 # A loss under this is a perfect fit, as far as a rough descent can tell.
 NEGLIGIBLE = 4e-9
+# Above this many objects, the starts stop early and only the better half go on, but at least `FINALISTS`.
+RACED, FINALISTS = 400, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +34,7 @@ class Outcome:
 
 
 def search(
-    pairs: Pairs, classical: Floats, axes: int, starts: int, seed: int, threads: Mapper, progress: Progress
+    pairs: Pairs, sketch: Sketch | None, classical: Floats, axes: int, starts: int, seed: int, threads: Mapper, progress: Progress
 ) -> Outcome:
     """The best of the starts, then of perturbations of that one.
 
@@ -46,21 +49,32 @@ def search(
         if exact.loss < (1e-24 if pairs.size <= SMALL else 1e-13):
             return Outcome(replace(exact, converged=True), [exact.loss], 1)
 
+    is_race = pairs.size > RACED and starts > FINALISTS
+
     def strategies(number: int) -> Strategies:
-        return Strategies(descend if starts > 1 else alone, axes, np.random.default_rng([seed, number]))
+        rng, precision = np.random.default_rng([seed, number]), LOOSE if is_race else ROUGH
+        return Strategies(descend if starts > 1 else alone, sketch, axes, rng, precision)
 
     def start(number: int) -> Minimum:
         nonlocal done
         found = (
             strategies(number).from_random(number) if number else strategies(0).from_classical(classical, starts > 1)
         )
-        done += 0.7 / starts
+        done += (0.4 if is_race else 0.7) / starts
         return found
+
+    def finish(number: int) -> None:
+        nonlocal done
+        minima[number] = descend(minima[number].points, ROUGH)
+        done += 0.3 / len(finalists)
 
     def perturb(number: int) -> Minimum:
         return strategies(starts + number).perturbed(best.points, number)
 
     minima = list(several(start, range(starts)))
+    if is_race:
+        finalists = sorted(range(starts), key=lambda number: minima[number].loss)[: max(starts // 2, FINALISTS)]
+        list(several(finish, finalists))
     losses = [found.loss for found in minima]
     best = next(found for found in minima if is_as_good(found.loss, min(losses)))
     perturbations = _perturbations(pairs.size, starts, count_agreeing(losses, best))
@@ -99,8 +113,11 @@ class Strategies:
     """Ways down to a minimum. Each finds some that the others miss."""
 
     descend: Descent
+    sketch: Sketch | None
     axes: int
     rng: np.random.Generator
+    precision: Precision
+    """Of a start's last descent."""
 
     def from_classical(self, classical: Floats, is_thorough: bool) -> Minimum:
         """The minimum below the classical map, by way of its spare axis if it has one."""
@@ -116,20 +133,22 @@ class Strategies:
         flattened = self._flattened(classical, FIRM if is_cramped else GENTLE)
         if not is_thorough and len(classical) > SMALL:
             return flattened
-        direct = self.descend(classical[:, : self.axes], ROUGH)
+        direct = self.descend(classical[:, : self.axes], self.precision)
         return direct if is_as_good(direct.loss, flattened.loss) else flattened
 
     def from_random(self, number: int) -> Minimum:
         """The minimum below random points: directly, through spare axes or with smoothing, by turns."""
         if number % 4 == 0:
-            return self.descend(self._random_points(self.axes), ROUGH)
+            return self.descend(self._sketched(self._random_points(self.axes)), self.precision)
         if number % 2:
             roomy = self._random_points(self.axes + (1 if number % 4 == 1 else 2))
-            return self._flattened(roomy, np.array([0.2, 0.5, 1.2]) * self.rng.uniform(0.5, 1.5))
+            penalties = np.array([0.2, 0.5, 1.2]) * self.rng.uniform(0.5, 1.5)
+            return self._flattened(self._sketched(roomy, penalty=penalties[0]), penalties)
         points, smoothing = self._random_points(self.axes), self.rng.uniform(0.1, 0.7)
+        points = self._sketched(points, smoothing=smoothing)
         for share in (1, 0.5, 0.2):
             points = self.descend(points, LOOSE, smoothing=smoothing * share, as_ratio=True).points
-        return self.descend(points, ROUGH)
+        return self.descend(points, self.precision)
 
     def perturbed(self, points: Floats, number: int) -> Minimum:
         """A minimum near a known one."""
@@ -155,7 +174,17 @@ class Strategies:
             points = self.descend(points, LOOSE, kept_axes=self.axes, penalty=penalty).points
             if np.abs(points[:, self.axes :]).max() < 0.05 * self.descend.pairs.typical:
                 break
-        return self.descend(points[:, : self.axes], ROUGH)
+        return self.descend(points[:, : self.axes], self.precision)
+
+    def _sketched(self, points: Floats, penalty: float = 0.0, smoothing: float = 0.0) -> Floats:
+        """Random points, untangled on the sketch if there is one. That is most of a start's work."""
+        if (sketch := self.sketch) is None:
+            return points
+        descend = replace(self.descend, pairs=sketch.pairs, mapper=map)
+        start = points[: sketch.pairs.size] / sketch.scale
+        # A freer transformation fits random points with a flat line, which gives them nothing to follow.
+        found = descend(start, LOOSE, smoothing=smoothing, as_ratio=True, kept_axes=self.axes, penalty=penalty)
+        return sketch.spread(found.points)
 
     def _random_points(self, axes: int) -> Floats:
         pairs = self.descend.pairs
