@@ -54,6 +54,8 @@ class Metric(Option):
     """Those that it allows, the default first."""
     because: str = ""
     """Why it allows no others."""
+    summed_power: Callable[[float], float] | None = None
+    """From the setting `power`, the power of the distance that is a plain sum over the columns, if any is."""
     takes_text: bool = False
     takes_power: bool = False
     takes_gaps: bool = True
@@ -148,6 +150,7 @@ METRICS = {
         "Euclidean",
         "The straight line. Right for most numeric tables.",
         distances=_euclidean,
+        summed_power=lambda power: 2,
         terms=lambda pair: _differences(pair) ** 2,
         formula=r"\sqrt{$scale_up $sum ($x - $y)^2}",
         rescaling=lambda columns: None if columns.weights is None else columns.weights**0.5,
@@ -159,6 +162,7 @@ METRICS = {
         "Manhattan",
         "Adds up the differences, so that one large one counts for less.",
         distances=lambda tile: tile.scaled_up(tile.total("absolute")),
+        summed_power=lambda power: 1,
         terms=_differences,
         formula=r"$scale_up $sum |$x - $y|",
         keeps_units=True,
@@ -180,6 +184,7 @@ METRICS = {
         "Between Manhattan (power 1) and Chebyshev (high powers).",
         rare=True,
         distances=lambda tile: tile.root(tile.scaled_up(tile.total_of_powers())),
+        summed_power=lambda power: power,
         terms=lambda pair: _differences(pair) ** pair.power,
         formula=r"\left( $scale_up $sum |$x - $y|^{$power} \right)^{\frac{1}{$power}}",
         takes_power=True,

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from mds_core.analysis import Analysis
 from mds_core.distance.space import Space
-from mds_core.distance.standardizations import STANDARDIZATIONS
-from mds_core.distance.table import Table
+from mds_core.insight.nulls import observed, shuffler
 from mds_core.insight.refit import few_objects, refit
 from mds_core.solvers.stress.disparities import TIE, stress_of
 from mds_core.solvers.stress.gaps import linked_sets
@@ -72,9 +70,8 @@ def verdict(result: Analysis, progress: Progress = silent) -> Verdict:
     space = few_objects(result, MOST_FOR_CLASSICAL if is_classical else MOST_FOR_STRESS)
     size, dimensions, done = len(space), result.points.shape[1], 0
     starts = min(24_000 // (size**2 * dimensions), 20)
-    dissimilarities = space.matrix()
-    if space.settings.metric == "mahalanobis" and space.table:
-        dissimilarities = _mahalanobis(space.table.standardized)
+    dissimilarities = observed(space)
+    shuffle = shuffler(space, dissimilarities, result.settings.seed)
     # A shuffle can leave an object with nothing in common with the rest. An ordinal fit would collapse to no stress.
     drops_strangers = transformation == "ordinal" and space.table and len(_without_strangers(dissimilarities)) == size
 
@@ -85,11 +82,7 @@ def verdict(result: Analysis, progress: Progress = silent) -> Verdict:
             progress(done / (SHUFFLES + 1), "Mapping shuffled data")
 
         report()
-        shuffled = (
-            _shuffled(space, dissimilarities, np.random.default_rng([result.settings.seed, number]))
-            if number
-            else dissimilarities
-        )
+        shuffled = shuffle(np.random.default_rng([result.settings.seed, number])) if number else dissimilarities
         if drops_strangers:
             shuffled = _without_strangers(shuffled)
         stress = stress_of(shuffled, refit(result, shuffled, dimensions, starts, report), transformation)
@@ -156,45 +149,7 @@ def _in_words(
     )
 
 
-def _shuffled(space: Space, dissimilarities: Floats, rng: np.random.Generator) -> Floats:
-    if space.table is None:
-        return squareform(
-            _shuffled_columns(squareform(dissimilarities, checks=False)[:, None], rng)[:, 0], checks=False
-        )
-    distances = _of_shuffled_table(space, space.table, rng)
-    # A shuffle can empty a row, which some metrics cannot measure. It has nothing in common with any other.
-    distances[~np.isfinite(distances)] = np.nanmax(dissimilarities)
-    distances[np.isnan(dissimilarities)] = np.nan
-    above = np.triu(distances, 1)
-    return np.asarray(above + above.T)
-
-
-def _of_shuffled_table(space: Space, table: Table, rng: np.random.Generator) -> Floats:
-    """Scaling by rows and Mahalanobis's whitening mix the columns, so they come after the shuffle."""
-    if space.settings.metric == "mahalanobis":
-        return _mahalanobis(_shuffled_columns(table.standardized, rng))
-    if STANDARDIZATIONS[str(space.settings.standardize)].by_row:
-        values = table.encode_numbers(_shuffled_columns(space.dataset.frame[table.columns].to_numpy(dtype=float), rng))
-    else:
-        values = _shuffled_columns(table.values, rng)
-    return table.metric(values, values)
-
-
-def _shuffled_columns(values: Floats, rng: np.random.Generator) -> Floats:
-    shuffled, gaps = rng.permuted(values, axis=0), np.isnan(values)
-    if gaps.any():
-        known = shuffled.T[~np.isnan(shuffled.T)]
-        shuffled[gaps], shuffled.T[~gaps.T] = np.nan, known
-    return np.ascontiguousarray(shuffled)
-
-
 def _without_strangers(distances: Floats) -> Floats:
     """The largest set that is linked by distances short of the greatest, if it holds most of the objects."""
     kept = linked_sets(distances < np.nanmax(distances) * (1 - TIE))[0]
     return distances[np.ix_(kept, kept)] if 2 * len(kept) > len(distances) else distances
-
-
-def _mahalanobis(values: Floats) -> Floats:
-    """By these rows' own covariance, up to a factor."""
-    whitened, spreads, _ = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
-    return squareform(pdist(whitened[:, spreads > 1e-9 * spreads[0]]))

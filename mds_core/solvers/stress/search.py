@@ -34,7 +34,14 @@ class Outcome:
 
 
 def search(
-    pairs: Pairs, sketch: Sketch | None, classical: Floats, axes: int, starts: int, seed: int, threads: Mapper, progress: Progress
+    pairs: Pairs,
+    sketch: Sketch | None,
+    classical: Floats,
+    axes: int,
+    starts: int,
+    seed: int,
+    threads: Mapper,
+    progress: Progress,
 ) -> Outcome:
     """The best of the starts, then of perturbations of that one.
 

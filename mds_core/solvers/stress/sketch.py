@@ -8,8 +8,8 @@ from mds_core.solvers.methods import Method
 from mds_core.solvers.stress.pairs import SMALL, Pairs, lay_out
 from mds_core.support.arrays import Floats, Indices
 
-# Above this many objects, a sketch takes one in `THINNING`.
-SKETCHED, THINNING = 400, 6
+# Above this many objects, a sketch takes one in `THINNING`, up to `LARGEST`.
+SKETCHED, THINNING, LARGEST = 400, 6, 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,8 @@ def sketch_of(matrix: Floats, pairs: Pairs, method: Method, seed: int) -> Sketch
     """None for few objects, and where the sample says too little: it is all on one spot, or knows few pairs."""
     if pairs.size <= SKETCHED:
         return None
-    sample = np.random.default_rng(seed).choice(pairs.size, max(pairs.size // THINNING, SMALL + 1), replace=False)
+    size = min(max(pairs.size // THINNING, SMALL + 1), LARGEST)
+    sample = np.random.default_rng(seed).choice(pairs.size, size, replace=False)
     rows = matrix[sample]
     among, missing = rows[:, sample], np.isnan(rows)
     if missing.mean(axis=0).max() > 0.75 or not np.nanmax(among):
