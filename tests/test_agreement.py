@@ -151,3 +151,8 @@ def test_preferences_say_what_they_need():
             mds.preferences(result, *arguments)
     with pytest.raises(mds.InputError, match="hold no liking"):
         mds.preferences(mds.analyze(drawn(panels.sorts)))
+
+
+def test_a_grids_liking_is_that_of_the_same_ratings_in_rows():
+    rows, grid = (mds.analyze(each()) for each in (spoilt_ratings, spoilt_grid))
+    assert_allclose(mds.preferences(grid, "v3"), mds.preferences(rows, "v3"), atol=1e-9)

@@ -23,7 +23,7 @@ from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
 SHARED_DECIMALS = 3
-MOST_PAIRS = 1000
+MOST_PAIRS, MOST_RATERS = 1000, 20_000
 # One export asks for the regions several times: for its map, its tables and its paragraph.
 _RESAMPLED: WeakKeyDictionary[Analysis, Stability] = WeakKeyDictionary()
 
@@ -89,7 +89,7 @@ def respondent_sentences(result: Analysis, view: View) -> Iterator[str]:
         yield found.sentence
     if result.method.weights_raters and len(result.axes) > 1:
         yield weights_sentence(result)
-    if has_panel(result):
+    if _lists_raters(result):
         yield agreement(result).sentence
 
 
@@ -103,13 +103,18 @@ def respondent_tables(result: Analysis, view: View) -> Iterator[tuple[str, pd.Da
             yield "Pairs of dots", _in_words(pairs, "told_apart")
         else:
             yield "Pairs not told apart", pairs[~pairs["told_apart"]].drop(columns="told_apart")
-    parts = [_in_words(agreement(result).raters, "stand_out")] if has_panel(result) else []
+    parts = [_in_words(agreement(result).raters, "stand_out")] if _lists_raters(result) else []
     parts += [] if result.rater_weights is None else [result.rater_weights.add_prefix("weight of ")]
     if parts:
         yield "Respondents", pd.concat(parts, axis=1)
     if (likings := shown_likings(result, view)) is not None:
         directions = pd.DataFrame(likings[result.axes].to_numpy() @ turn, likings.index, axes)
         yield "Preferences", directions.join(likings[["r2", "respondents"]])
+
+
+def _lists_raters(result: Analysis) -> bool:
+    """Nobody asked for their agreement, so it must not slow an export."""
+    return has_panel(result) and len(result.dataset.raters) <= MOST_RATERS
 
 
 def _region_table(found: Stability, turn: Floats, axes: list[str]) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The respondents behind the objects of a map, and their answers in one long form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -96,13 +96,20 @@ def answers_on(data: Dataset, labels: "pd.Index[Any]", name: str) -> Profiles:
     pool = data.pool
     assert pool is not None and pool.rater is not None
     if name in (pooled := pooled_variables(data)):
-        profiles = profiles_of(pool.of_objects(data.labels.get_indexer(labels)), len(labels))
-        rater, objects, values = profiles.rater, profiles.object, profiles.values[:, pooled.index(name)]
+        alone = _of_variable(pool, pooled.index(name)).of_objects(data.labels.get_indexer(labels))
+        profiles = profiles_of(alone, len(labels))
+        rater, objects, values = profiles.rater, profiles.object, profiles.values[:, 0]
     else:
         named, values = Levels.of(pool.about[str(data.shape.dots.column)]), pool.about[name].to_numpy(dtype=float)
         rater, objects = pool.rater.codes, labels.get_indexer(named.labels)[named.codes]
     kept = (objects >= 0) & ~np.isnan(values)
     return Profiles(rater[kept], objects[kept], values[kept])
+
+
+def _of_variable(pool: Pool, at: int) -> Pool:
+    if isinstance(pool, Ratings):
+        return replace(pool, values=pool.values[at : at + 1])
+    return replace(pool, columns=pool.columns[:, [at]]) if isinstance(pool, Grid) else pool
 
 
 def raters_of_each(result: Analysis, panel: Panel) -> Indices:

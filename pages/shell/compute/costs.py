@@ -3,7 +3,7 @@
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
 from mds_core.data.judgements import Judgements
-from mds_core.data.pools import Pool
+from mds_core.data.pools import Answers, Grid, Pool
 from mds_core.data.shape import Shape
 from mds_core.distance.defaults import default_metric
 from mds_core.distance.options import METRICS
@@ -82,4 +82,6 @@ def of_insight(result: Analysis) -> Cost:
 def _of_respondents(respondents: Judgements | Pool, size: int, axes: int) -> int:
     """Copies of their values, for each thread too; and the optimizer's memory of their weights and of the pairs."""
     pairs = min(size**2 // 2, respondents.nbytes // 32)
-    return (3 + CORES) * respondents.nbytes + CORES * axes * (256 * len(respondents.raters) + 48 * pairs)
+    # A table with a column for each object is written out in long form.
+    copies = 14 if isinstance(respondents, Answers | Grid) else 3 + CORES
+    return copies * respondents.nbytes + CORES * axes * (256 * len(respondents.raters) + 48 * pairs)
