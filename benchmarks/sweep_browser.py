@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.sweep import FILES, SIZES, Features, write_files
+from benchmarks.sweep import FILES, OTHER_LAYOUTS, SIZES, TABLE_METHODS, Features, write_files
 from benchmarks.timing import heading, row, seconds
 from mds_core.distance.options import METRICS
 from mds_core.solvers.methods import METHODS
@@ -18,8 +18,14 @@ FIT_PARTS = ("How many dimensions", "Shepard diagram", "Neighbours")
 
 
 def features(visitor: Visitor, folder: Path) -> Features:
+    for name in OTHER_LAYOUTS:
+        yield f"upload {name}", partial(visitor.upload, folder / name)
+    yield "stability of the survey", partial(visitor.click, "How sure?")
     for name in reversed(FILES):
         yield f"upload {name}", partial(visitor.upload, folder / name)
+    yield "segments", partial(visitor.choose, "view_color", "Segments")
+    yield "undo", partial(visitor.click, "Undo")
+    yield "reload", visitor.reload
     yield "recolour", partial(visitor.choose, "view_color", "group")
     yield "find an object", partial(find, visitor, "case 17")
     visitor.click("Clear")
@@ -31,11 +37,9 @@ def features(visitor: Visitor, folder: Path) -> Features:
     for part in FIT_PARTS:
         yield f"page Fit, {part}", partial(visitor.click, part)
     visitor.go_to("Map")
-    for picture in ("PNG", "SVG"):
-        yield f"download {picture}", partial(visitor.download, picture)
     yield "Export dialog", partial(visitor.click, "Export")
-    for export in ("Coordinates", "Workbook", "Project", "Report"):
-        yield f"download {export}", partial(visitor.download, export)
+    for export in ("Download PNG", "Your table", "Coordinates", "Workbook", "Project", "Report"):
+        yield f"export: {export}", partial(visitor.download, export)
     visitor.close_dialog()
     yield "Share dialog", partial(visitor.click, "Share")
     if visitor.links():
@@ -48,7 +52,7 @@ def _settings(visitor: Visitor) -> Features:
     """It ends on a classical map of Manhattan distances, which the pages and exports are timed on."""
     visitor.click("More settings")
     visitor.click("List the rarer options too")
-    for name in [name for name in METHODS if name != "classical"]:
+    for name in [name for name in TABLE_METHODS if name != "classical"]:
         yield f"method {name}", partial(visitor.choose, "method", METHODS[name].name)
     visitor.choose("method", "Classical")
     for name in [*(name for name in METRICS if name not in ("euclidean", "manhattan")), "manhattan"]:
