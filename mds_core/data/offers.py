@@ -18,12 +18,14 @@ from mds_core.support.arrays import Flags
 from mds_core.support.wording import listing
 
 FEWEST_OFFERED = 3
+MOST_EMPTY = 0.2
 
 
 def as_opened(as_read: Dataset) -> Dataset:
     """What `read` returns: the rows, with answers in words scored, and a note if they describe other objects."""
     shape = Shape(scores=tuple(default_scores(as_read).items()))
     rows = recoded(as_read, shape)
+    advice = ""
     if dots := surveys.evident_dots(rows):
         if dots.column is None:
             grid = surveys.grid_headers(rows)
@@ -32,13 +34,33 @@ def as_opened(as_read: Dataset) -> Dataset:
         else:
             objects, call = f"each '{dots.column}'", f"one_per({dots.column!r})"
         advice = f"The rows look like respondents' answers about {objects}. For one dot each, pool them: {call}."
+    elif empty := _empty_samples(rows):
+        advice = (
+            f"Nothing was counted in {listing(empty)}. Bray-Curtis needs such rows excluded, as the dashboard does."
+        )
+    if advice:
         as_read = replace(as_read, notes=(*as_read.notes, advice), source=replace(as_read.source, advice=advice))
     return shaped(as_read, shape)
 
 
 def opening_shape(data: Dataset) -> Shape:
-    """What the dashboard opens a file on, given what `read` returned: the objects, where the rows are answers."""
-    return data.shape.changed(dots=(data.rows_are_dots and surveys.evident_dots(data)) or data.shape.dots)
+    """What the dashboard opens a file on, given what `read` returned: the objects, where the rows are answers.
+
+    Samples in which nothing was counted are excluded, since Bray-Curtis gives them no distance.
+    """
+    if not data.rows_are_dots:
+        return data.shape
+    if dots := surveys.evident_dots(data):
+        return data.shape.changed(dots=dots)
+    return data.shape.changed(excluded=list(dict.fromkeys([*data.shape.excluded, *_empty_samples(data)])))
+
+
+def _empty_samples(rows: Dataset) -> list[str]:
+    """None if they are many: then an empty sample is a finding, and the default metric gives way instead."""
+    if rows.kind != "table" or rows.content not in ("counts", "reads"):
+        return []
+    is_empty = ~(rows.frame[rows.numeric_variables].select_dtypes("number") > 0).any(axis=1).to_numpy()
+    return list(rows.labels[is_empty].astype(str)) if is_empty.mean() <= MOST_EMPTY else []
 
 
 def offers(as_read: Dataset, shape: Shape, annotations: Annotations = ()) -> dict[Dots, str]:
@@ -64,13 +86,16 @@ def _of_table(rows: Dataset, kept: Flags | None, present: Dots) -> Iterator[tupl
     size = len(rows.labels) if kept is None else int(kept.sum())
     yield Dots(), ("row", size)
     numeric = rows.frame[rows.numeric_variables].select_dtypes("number")
+    evident = surveys.evident_dots(rows) or Dots()
     if numeric.columns.empty:
+        for name in dict.fromkeys(filter(None, [evident.column, present.column])):
+            levels = Levels.of(key_column(rows, name))
+            yield Dots("value", name), (name, len(levels if kept is None else levels.take(kept)))
         return
     if grid := surveys.grid_headers(rows):
         for part in (grid.likeliest, other_part(grid.likeliest)):
             names = grid.names(part)
             yield Dots("header", part=part), (f"of {', '.join(names[:2])}, …", len(names))
-    evident = surveys.evident_dots(rows) or Dots()
     keys = dict.fromkeys(filter(None, [evident.column, *surveys.key_columns(rows), present.column]))
     for name in keys:
         levels = Levels.of(key_column(rows, name))

@@ -29,13 +29,18 @@ def one_per_value(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
         raters = None
     keys = {dots.column, raters and raters.values.name}
     variables = [name for name in _numbers(rows) if name not in keys]
-    if not variables:
+    answers = _answers_about(rows, objects, raters)
+    if not variables and not answers:
         raise _misfit(f"There are no numbers to pool for each '{dots.column}'. Score the answers, or add a variable.")
-    set_aside = _not_about_objects(rows, variables, raters, objects, dict(shape.roles)) if raters else {}
-    variables = [name for name in variables if name not in set_aside]
+    set_aside = _not_about_objects(rows, variables + answers, raters, objects, dict(shape.roles)) if raters else {}
+    variables, answers = ([name for name in names if name not in set_aside] for names in (variables, answers))
     others = rows.attributes.drop(columns=variables)
     own = [name for name in others.columns if name not in keys and objects.decides(others[name])]
     values, notes = rows.frame[variables], []
+    if answers:
+        values = pd.concat([values, *(_indicators(rows.frame[name]) for name in answers)], axis=1)
+        variables = list(values.columns)
+        notes.append(f"Each answer in words became a variable, 1 where it was given: {listing(answers)}.")
     if objects.has_gaps:
         notes.append(f"{count(int((objects.codes < 0).sum()), 'row')} left out for having no '{dots.column}'.")
         kept = (objects.codes >= 0) if kept is None else kept & (objects.codes >= 0)
@@ -47,6 +52,25 @@ def one_per_value(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     frame = pd.concat([frame, others[own].iloc[objects.examples].set_axis(frame.index)], axis=1)
     fact = RowsPooled(len(values), len(raters or ()), how)
     return _pooled(rows, frame, fact, notes, roles=dict.fromkeys(own, "annotation"), pool=pool, set_aside=set_aside)
+
+
+def _answers_about(rows: Dataset, objects: Levels, raters: Levels | None) -> list[str]:
+    """Where a panel answered in words, as in check-all-that-apply, the questions whose answers are pooled as shares."""
+    if raters is None:
+        return []
+    answers = surveys.answers_in_words(rows, [objects.values.name, raters.values.name])
+    answers = [name for name in answers if not (objects.decides(rows.frame[name]) or raters.decides(rows.frame[name]))]
+    return (
+        answers if len(answers) > len(set(rows.numeric_variables) - {objects.values.name, raters.values.name}) else []
+    )
+
+
+def _indicators(column: "pd.Series[Any]") -> pd.DataFrame:
+    """A column of 1 and 0 for each answer. Of two answers, the second says all."""
+    answers = Levels.of(column, sort=True)
+    given = np.where(answers.codes[:, None] < 0, np.nan, answers.codes[:, None] == np.arange(len(answers)))
+    frame = pd.DataFrame(given, index=column.index, columns=[f"{column.name}: {answer}" for answer in answers.labels])
+    return frame.iloc[:, 1:] if len(answers) == 2 else frame
 
 
 def _ratings(values: pd.DataFrame, about: pd.DataFrame, objects: Levels, raters: Levels | None, how: How) -> Ratings:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,8 @@ MOST_OBJECTS = 200
 """That a survey plainly asks about."""
 MOST_COLUMNS = 5000
 """Of a questionnaire."""
+MOST_ANSWERS = 12
+"""Of a question that is answered by choosing."""
 _PERSON = re.compile(
     r"(id )?(respondent|resp|rater|panell?ist|judge|juge|assessor|subject|subj|participant|consumer|taster|"
     r"person|user)s? ?(id|no|nr|num|number|code|name|#)?"
@@ -99,11 +101,24 @@ def _is_time(column: "pd.Series[Any]") -> bool:
 
 
 def _are_ratings(rows: Dataset, but: Sequence[str] = ()) -> bool:
-    """Whether most variables are whole numbers on a short scale."""
+    """Whether most variables are whole numbers on a short scale, or many are marks on one line from 0 to 10 or 15."""
     names = [name for name in rows.numeric_variables[:100] if name not in but]
     values = rows.frame.iloc[:GLANCE][names].select_dtypes("number").to_numpy()
     on_scale = (np.isnan(values) | ((values == np.round(values)) & (np.abs(values) <= 10))).all(axis=0)
-    return rows.content == "measurements" and on_scale.sum() >= max(2, 0.7 * len(on_scale))
+    lows, highs = np.fmin.reduce(values, axis=0, initial=np.inf), np.fmax.reduce(values, axis=0, initial=0)
+    on_line = (lows >= 0) & (lows <= 1) & (highs >= 5) & (highs <= 15)
+    is_scaled = on_scale.sum() >= max(2, 0.7 * len(on_scale)) or on_line.sum() >= max(6, 0.8 * len(on_line))
+    return rows.content == "measurements" and bool(is_scaled)
+
+
+def answers_in_words(rows: Dataset, but: Collection[str | None] = ()) -> list[str]:
+    """The variables with a few answers to choose from, such as yes and no, if they outnumber those of numbers."""
+    numeric = set(rows.numeric_variables)
+    words = [name for name in rows.variables if name not in numeric and name not in but]
+    if len(words) <= len(numeric.difference(but)):
+        return []
+    chosen = [name for name in words if 2 <= rows.frame[name].iloc[: 20 * GLANCE].nunique() <= MOST_ANSWERS]
+    return chosen if len(chosen) > len(numeric.difference(but)) else []
 
 
 def is_part_of_design(column: "pd.Series[Any]", raters: Levels, objects: Levels) -> bool:
@@ -166,11 +181,13 @@ def evident_dots(rows: Dataset) -> Dots | None:
         return None
     keys = [name for name in key_columns(rows) if not _is_time(rows.attributes[name])]
     are_ratings = _are_ratings(rows, keys)
-    if not are_ratings and not (any(map(names_people, keys)) and set(rows.numeric_variables) - set(keys)):
+    if not are_ratings and not any(map(names_people, keys)):
         return None
     levels = [Levels.of(rows.attributes[name]) for name in keys]
     things = [each for each in levels if 3 <= len(each) <= MOST_OBJECTS and not names_people(each.values.name)]
     rated = [objects for objects in things if any(_have_rated(raters, objects, are_ratings) for raters in levels)]
+    if not set(rows.numeric_variables) - set(keys):
+        rated = [objects for objects in rated if answers_in_words(rows, [objects.values.name])][:1]
     if rated:
         # A serving order is crossed with the respondents just as the products are, but the answers hardly follow it.
         return Dots("value", str(max(rated, key=lambda objects: _separation(rows, objects, keys)).values.name))
@@ -205,9 +222,9 @@ def _separation(rows: Dataset, objects: Levels, keys: list[str]) -> float:
 
 
 def _names_things(grid: Headers) -> bool:
-    """`Q1_2` and `item_3` only number the questions of a battery."""
+    """`Q1_2` and `item_3` only number the questions of a battery, and two prefixes may be part of the names."""
     is_numbered = any(re.fullmatch(r"\D{0,4}\d+\w?", name) for pair in grid.parts.values() for name in pair)
-    return len(grid.names(grid.likeliest)) >= 3 and not is_numbered
+    return min(len(grid.names("first")), len(grid.names("last"))) >= 3 and not is_numbered
 
 
 def _are_numbered(rows: Dataset, objects: Levels) -> bool:

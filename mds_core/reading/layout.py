@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from mds_core.data.dataset import Dataset, Source
 from mds_core.data.read_options import Decimal, LeftOut, ReadOptions
-from mds_core.errors import InputError
+from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import sizes
 from mds_core.reading.grid import Grid, Sheet
 from mds_core.reading.layouts.long import long_table_in
@@ -19,7 +19,7 @@ from mds_core.reading.layouts.squares import matrix_in
 from mds_core.reading.layouts.stacks import sheets_pooled, stack_in, stacked_tables_in
 from mds_core.reading.layouts.table import table_dataset, typed_frame
 from mds_core.reading.layouts.vectors import vector_table_in
-from mds_core.reading.structure import exports, labels
+from mds_core.reading.structure import exports, labels, piles
 from mds_core.reading.structure.block import Block, find_block
 from mds_core.reading.structure.decimals import with_true_values
 from mds_core.reading.structure.levels import at_level
@@ -28,6 +28,8 @@ from mds_core.support.wording import count, listing
 
 def sheet_dataset(sheet: Sheet, options: ReadOptions) -> Dataset:
     sheet = exports.mileage_chart(exports.without_eurostat_flags(sheet))
+    if options.kind in (None, "sorting"):
+        sheet = piles.with_a_row_for_each_card(sheet)
     block, decimal = _block_of(sheet, options)
     implied = _with_implied(options, sheet)
     dataset = _dataset(sheet, block, implied)
@@ -90,7 +92,10 @@ def _dataset(sheet: Sheet, block: Block, options: ReadOptions) -> Dataset:
     if options.kind is None and options.value_column is None:
         ask_if_sort(block, options)
     block = block.noting(*_short_rows(sheet, block))
-    return stacked_tables_in(block, options) or long_table_in(block, options) or table_dataset(block, options)
+    dataset = stacked_tables_in(block, options) or long_table_in(block, options) or table_dataset(block, options)
+    if options.kind is None:
+        _ask_if_only_remarks(dataset)
+    return dataset
 
 
 def _refuse_unused(given: ReadOptions, chosen: ReadOptions) -> None:
@@ -153,6 +158,21 @@ def _holds_remarks(body: Grid) -> bool:
     *keys, last = (labels.distinct_share(body, column) for column in range(body.width))
     length = pc.mean(pc.utf8_length(body.texts(slice(200), body.width - 1))).as_py()
     return bool(keys) and max(keys) < 0.5 < last and length > 15
+
+
+def _ask_if_only_remarks(table: Dataset) -> None:
+    """Reviews with their stars would give a map of the stars, which looks like one of the reviews."""
+    if len(table.numeric_variables) != 1 or len(table.variables) > 3 or len(table.labels) < 10:
+        return
+    texts = table.frame.iloc[:200].reset_index(allow_duplicates=True).select_dtypes("str")
+    for name, column in texts.items():
+        if column.nunique() > column.count() / 2 and column.str.count(" ").mean() >= 5:
+            number = table.numeric_variables[0]
+            raise Question(
+                f"The free text in '{name}' cannot be mapped, and the only numbers are those in '{number}'. To map "
+                "the text, count its words in columns of their own, or add a column of vectors.",
+                [Answer(f"Map '{number}' alone", {"kind": "table"})],
+            )
 
 
 def _refuse_prose(block: Block) -> None:

@@ -45,10 +45,15 @@ RATER_HEADER = re.compile(
     + r"( .*)?"
 )
 OCCASION_HEADER = re.compile(
-    _any_of("year month day week quarter wave visit trial session rep replicate block") + rf"( {_NUMBER}| id)?"
+    _any_of("year month day week quarter wave visit trial session rep replicate repetition block")
+    + rf"( {_NUMBER}| id)?|(serving|presentation) (position|order)"
 )
 PILE_HEADER = re.compile(r"(.* )?(pile|stack|group|category|cluster)( (label|name|id|no|number))?")
-GROUP_HEADER = re.compile("cluster|segment|class|group|category|label|target|treatment|condition")
+GROUP_HEADER = re.compile(
+    r"(\S+ )?(cluster|segment|class|group|category|type)|label|target|treatment|condition"
+    r"|sex|gender|race|ethnic(ity)?|religion|marital( status)?|occupation|region|country|state|site|species|brand"
+)
+"""Heads categories that have no order, so that small whole numbers under it are their codes."""
 WEIGHT_HEADER = re.compile(r"(.* )?(weights?|wt|wgt)")
 CARD_HEADER = re.compile(r"(card|statement|stimulus|item|object)( (label|name))?")
 YEAR = re.compile(r"\b(year|yr|jahr|ann[eé]e|a[ñn]o|anno)\b|年")

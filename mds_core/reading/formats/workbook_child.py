@@ -24,6 +24,7 @@ NOTES_SHEET = re.compile(
     r"(?i)notes?|read ?me|info(rmation)?|about|cover|contents|overview|legend|key|code ?book|(data )?dictionary"
     r"|descriptions?|instructions?|meta ?data.*|(.* )?(sources?|references)"
 )
+SERIAL_NAME = re.compile(r"(?i)([a-z]{1,2}|var|item)_?\d[\w.]{0,8}")
 BATCH = 256
 """Rows that are Python objects at one time."""
 
@@ -86,9 +87,19 @@ def _labelled(file: io.BytesIO, request: dict[str, Any]) -> Reply:
             else:
                 cells = [labels[name].get(cell, "") for cell in cells]
         columns[name] = cells
-    cases = chain([list(columns)], zip(*columns.values(), strict=True))
+    cases = chain([_headers(list(columns), about.column_names_to_labels)], zip(*columns.values(), strict=True))
     reply, arrays = _columns(enumerate(cases, 1), len(columns), rows + 1, request["cells"])
     return {**reply, "left": 0, "sheets": [], "name": None, "others": [], "scales": scales}, arrays
+
+
+def _headers(names: list[str], labels: dict[str, str | None]) -> list[str]:
+    """A name that only numbers its variable, such as `Q3_1`, is followed by its label."""
+    return [
+        f"{name} {label.strip()}"
+        if SERIAL_NAME.fullmatch(name) and (label := labels.get(name)) and label != name
+        else name
+        for name in names
+    ]
 
 
 def _cap_memory(size: int) -> None:

@@ -15,6 +15,8 @@ from mds_core.support.arrays import Floats
 SAMPLE_CELLS = 200_000
 _SEQUENCE_VARIANT = re.compile(r"(?i)(.*[\W_])?(z?otu|asv|esv|denovo)[\W_]?\d+.*|[0-9a-f]{32}|[acgt]{40,}|[kd]__.*")
 _BINOMIAL = re.compile(r"[A-Z][a-z]{3,}[ _.]([a-z]{4,}|spp?\b).*")
+_LATIN = re.compile(r"[A-Z][a-z]{3,}[ _.]([a-z]{3,}(us|a|um|is|i|ae|ens|ans|ense|ides)|spp?)([\W_].*)?")
+"""A binomial that 'Economic growth' is not."""
 
 
 def sample_of(frame: pd.DataFrame, variables: list[str]) -> Floats:
@@ -27,7 +29,7 @@ def content_of(values: Floats, names: Sequence[str]) -> Content:
     """What the variables with these names and values are."""
     if _most(_SEQUENCE_VARIANT, names) and not (values < 0).any():
         return "reads"
-    if not are_sparse(values):
+    if not (are_sparse(values) or _are_species(values, names)):
         return "measurements"
     is_deep = values.shape[1] >= 100 and np.median(np.nansum(values, axis=1)) >= 1000
     return "reads" if is_deep and _are_whole(values) else "counts"
@@ -54,6 +56,33 @@ def are_sparse(values: Floats) -> bool:
         return bool(variables >= 10 and share >= 0.4)
     # Ratings from 0 to 10 have zeros too.
     return bool(share >= (0.5 if np.nanmax(highest) <= 10 else 0.3))
+
+
+def _are_species(values: Floats, names: Sequence[str]) -> bool:
+    """Under Latin names, a few absences show abundances, where other names need many."""
+    return len(names) >= 5 and _most(_LATIN, names) and not (values < 0).any() and bool((values == 0).mean() >= 0.05)
+
+
+def beside_counts(block: Block, variables: list[int]) -> list[int]:
+    """Depth, elevation and the like, where a block of counts has them on one side.
+
+    The counts stand together. They end at a column that is no variable, or at decimals beside whole numbers.
+    """
+    if block.body.transposed or len(variables) < 10:
+        return []
+    values = block.body.numbers[:: max(1, block.body.height // max(20, SAMPLE_CELLS // len(variables)))][:, variables]
+    is_whole = ~(np.floor(values) < values).any(axis=0)
+    fits = ~(values < 0).any(axis=0) & (is_whole | (np.mean(is_whole[(values > 0).any(axis=0)]) < 0.6))
+    candidates = np.array(variables)[fits]
+    run = max(np.split(candidates, np.flatnonzero(np.diff(candidates) > 1) + 1), key=len)
+    inside = np.isin(variables, run)
+    if inside.all() or inside.mean() < 0.6 or not are_sparse(values[:, inside]):
+        return []
+    # Ticks beside other answers are a survey, and more counts beyond a stray column are counts still.
+    is_apart = (
+        np.nanmax(values[:, inside]) > 1 and np.mean(values[:, ~inside] == 0) < np.mean(values[:, inside] == 0) / 2
+    )
+    return [j for j, is_count in zip(variables, inside, strict=True) if not is_count] if is_apart else []
 
 
 def check_blanks(values: Floats) -> None:
@@ -84,7 +113,9 @@ def has_samples_in_columns(block: Block, label: int | None) -> bool:
     values = body.numbers[:: max(1, body.height * body.width // SAMPLE_CELLS)][:, columns]
     if _most(_SEQUENCE_VARIANT, names) and not (values < 0).any():
         return True
-    if len(set(names)) > 0.8 * len(names) and are_sparse(np.nan_to_num(values).T):
+    by_sample = np.nan_to_num(values).T
+    is_abundance = are_sparse(by_sample) or (_are_species(by_sample, names) and (values == 0).any(axis=0).mean() > 0.6)
+    if len(set(names)) > 0.8 * len(names) and is_abundance:
         raise Question(
             f"The rows seem to be species, such as '{names[0]}', and the columns samples, such as "
             f"'{block.title(columns[-1])}'. Which are the objects to map?",

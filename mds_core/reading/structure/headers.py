@@ -45,8 +45,10 @@ def find_head(grid: Grid, row_number: int | None, keep_units: bool, transposed: 
     start = header + 1
     notes: Notes = []
     while start < sample.height - 1 and not keep_units:
-        if _names_the_index(sample, header, start):
+        if _names_the_index(sample, header, start) or _names_the_keys(sample, header, start, numeric):
             names = [name or cell for name, cell in zip(names, sample.row(start), strict=True)]
+            if sample.is_number[start].any():
+                notes.append(LeftOut(f"Row {sample.row_number(start)} was taken as a second header.", kept_by("units")))
         elif _is_units_row(sample, start, numeric) and not (transposed and _has_a_name(sample, start)):
             cells = ", ".join([cell for cell in sample.row(start) if cell][:4])
             words = f"Row {sample.row_number(start)} ({cells[:60]}) was skipped, as units or a second header."
@@ -60,6 +62,8 @@ def find_head(grid: Grid, row_number: int | None, keep_units: bool, transposed: 
 def _numeric_columns(sample: Grid) -> Flags:
     """By the rows that hold numbers, so that titles and footnotes have no say."""
     counts = tally(sample.is_number, axis=1)
+    if sample.height > 3 and not counts[1:].any():
+        return np.zeros(sample.width, dtype=bool)  # Numbers over nothing but words are a header.
     rows = sample.take(counts >= max(1, counts.max() / 8))
     last = rows.take(slice(1, None)) if rows.height > 1 else rows
     return np.asarray((last.number_counts > 0) & (last.number_counts >= last.text_counts))
@@ -205,6 +209,13 @@ def _names_the_index(sample: Grid, header: int, row: int) -> bool:
     """Under a header of several rows, pandas writes the name of the labels on a row of its own."""
     alone = sample.is_text[row, 0] and not sample.filled[row, 1:].any() and not sample.filled[header, 0]
     return bool(alone and header > 0 and sample.filled[header - 1, 1] and sample.cell(row, 0) not in sample.row(header))
+
+
+def _names_the_keys(sample: Grid, header: int, row: int, numeric: Flags) -> bool:
+    """A statistical office heads its names and codes a row lower, beside each variable's year or number."""
+    nameless = ~sample.filled[header]
+    is_lower = nameless[:2].all() and sample.is_text[row, nameless].all() and numeric[nameless].any()
+    return bool(is_lower and row == header + 1 and sample.is_number[row].any())
 
 
 def _is_units_row(sample: Grid, row: int, numeric: Flags) -> bool:

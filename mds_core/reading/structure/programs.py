@@ -33,10 +33,10 @@ class Program:
 PROGRAMS = (
     Program(
         "Qualtrics",
-        r"(?=(.*\t)?Response ?Id\t)(.*\t)?(Progress|Duration.*seconds.?)\t",
-        r"(Start|End|Recorded) ?Date|Status|Response ?(Type|Id)|IP ?Address|Progress|Duration.*seconds.*|Finished"
-        r"|Recipient.*|External.*Reference|Location ?L\w+|Distribution ?Channel|User ?Language|Q_\w+|SC\d+|.*_DO(_.*)?"
-        r"|.*[ _.]((First|Last)[ .]Click|Page[ .]Submit|Click[ .]Count)",
+        r"(?=(.*\t)?Response ?Id\t)(.*\t)?(Progress|Duration.*seconds.?|ResponseSet)\t",
+        r"(Start|End|Recorded) ?Date|Status|Response ?(Type|Id|Set)|IP ?Address|Progress|Duration.*seconds.*|Finished"
+        r"|Recipient.*|External.*Reference|Location ?(L\w+|Accuracy)|Distribution ?Channel|User ?Language"
+        r"|Q_\w+|SC\d+|.*_DO(_.*)?|.*[ _.]((First|Last)[ .]Click|Page[ .]Submit|Click[ .]Count)",
         last_header=r"\{.ImportId",
         label="ResponseId",
     ),

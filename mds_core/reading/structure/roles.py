@@ -1,11 +1,15 @@
 """Columns of numbers that describe a row without measuring it, and so stay out of the distance."""
 
 from itertools import combinations
+from math import lgamma, log
 
 import numpy as np
+import pandas as pd
 
 from mds_core.reading import vocabulary
 from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.counts import beside_counts
+from mds_core.reading.structure.keys import LEADING
 from mds_core.reading.structure.totals import EDGE, agree
 from mds_core.support.arrays import Flags, Floats
 
@@ -13,6 +17,8 @@ ROWS = 500
 """So many rows are looked at."""
 FEW_COLUMNS = 60
 """Among more columns than this, only those near an edge are looked at."""
+CHANCE = 0.002
+"""That answers fall on every value equally often, below which the column was planned."""
 
 
 def set_aside(block: Block, variables: list[int]) -> dict[str, list[int]]:
@@ -21,9 +27,11 @@ def set_aside(block: Block, variables: list[int]) -> dict[str, list[int]]:
     for what, rule in (
         ("years or other occasions", _occasions),
         ("codes of groups", _group_codes),
+        ("codes of the study's design", _design_codes),
         ("survey weights", _survey_weights),
         ("coordinates", _coordinates),
         ("sums or means of other columns", _sums),
+        ("descriptions of the samples beside the counts", beside_counts),
     ):
         columns = rule(block, variables)
         if columns and (len(columns) < len(variables) or block.body.mostly_text.sum() > 3):
@@ -56,7 +64,37 @@ def _group_codes(block: Block, variables: list[int]) -> list[int]:
         j for j in _near_an_edge(variables, FEW_COLUMNS) if vocabulary.says(vocabulary.GROUP_HEADER, block.names[j])
     ]
     top = block.body.numbers[:ROWS]
-    return [j for j in named if not (top[:, j] % 1 > 0).any() and len(np.unique(top[:, j])) <= len(top) / 2]
+    coded = [j for j in named if not (top[:, j] % 1 > 0).any() and len(np.unique(top[:, j])) <= len(top) / 2]
+    return [j for j in coded if not _is_in_a_battery(top, j)]
+
+
+def _is_in_a_battery(numbers: Floats, column: int) -> bool:
+    """'Religion' between 'Family' and 'Work', all from 1 to 5, is rated as they are."""
+    three = numbers[:, max(column - 1, 0) : column + 2]
+    lows, highs = np.fmin.reduce(three, axis=0), np.fmax.reduce(three, axis=0)
+    return bool(len(lows) == 3 and np.ptp(lows) == np.ptp(highs) == 0 and highs[0] - lows[0] >= 3)
+
+
+def _design_codes(block: Block, variables: list[int]) -> list[int]:
+    """Whole numbers at an edge of the table, laid out as no measurement falls: see `_is_planned`."""
+    body = block.body
+    at_an_edge = [j for j in variables if j < LEADING or j == body.width - 1]
+    found = [j for j in at_an_edge if not (body.numbers[:ROWS, j] % 1).any() and _is_planned(body.numbers[:, j])]
+    # Where the design is most of the table, its factors are what the rows differ in.
+    return found if len(variables) - len(found) >= max(3, len(found)) else []
+
+
+def _is_planned(values: Floats) -> bool:
+    """Each value equally often, in order or beyond chance; or groups numbered from 1, each in one run of rows."""
+    sizes = pd.Series(values).value_counts(sort=False, dropna=False)
+    n, k = len(values), len(sizes)
+    if k < 2 or n < 20 or sizes.min() < 3:
+        return False
+    runs = 1 + np.count_nonzero(np.diff(values))
+    if sizes.min() == sizes.max():
+        log_chance = lgamma(n + 1) - k * lgamma(n / k + 1) - n * log(k)
+        return bool(log_chance < log(CHANCE) or runs == k or (values[k:] == values[:-k]).all())
+    return bool(runs == k and list(sizes.index) == list(range(1, k + 1)))
 
 
 def _survey_weights(block: Block, variables: list[int]) -> list[int]:

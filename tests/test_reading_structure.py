@@ -1,0 +1,182 @@
+"""What the arrangement of a table's values says about its columns, whatever their headers."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+from numpy.testing import assert_allclose
+from reading_help import noted, question, read_back
+
+import mds_core as mds
+from mds_core.data.offers import opening_shape
+
+PILES = {
+    "Ann": [["fork", "spoon", "cup"], ["rake", "spade"], ["hose"]],
+    "Bo": [["fork", "rake", "spade", "spoon"], ["cup", "hose"]],
+    "Cy": [["fork", "spoon"], ["cup"], ["rake", "spade", "hose"]],
+}
+LATIN = [f"{genus} {kind}" for genus in ("Carex", "Salix", "Rubus") for kind in ("nigra", "repens", "alpina", "fulvus")]
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def csv(frame):
+    return frame.to_csv(index=False)
+
+
+def opened(content, **options):
+    data = read_back(content, **options)
+    return data.with_shape(opening_shape(data))
+
+
+def measurements(rng, rows, columns=4):
+    return pd.DataFrame(rng.normal(50, 9, (rows, columns)).round(1)).add_prefix("m")
+
+
+def counts(rng, rows=20, columns=14):
+    values = (1 + rng.poisson(9, (rows, columns))) * (rng.random((rows, columns)) < 0.45)
+    return pd.DataFrame(values, [f"s{row}" for row in range(rows)]).add_prefix("sp").rename_axis("site")
+
+
+@pytest.mark.parametrize(
+    "codes", [np.tile([7, 3, 9, 4], 15), np.repeat([1, 2, 3], [25, 12, 23]), np.repeat([5, 2], 30)]
+)
+def test_codes_that_were_planned_are_no_variables(codes, rng):
+    data = read_back(csv(measurements(rng, 60).assign(k=codes)))
+    assert data.variables == ["m0", "m1", "m2", "m3"]
+    assert noted(data, "design", "'k'")
+
+
+@pytest.mark.parametrize("levels", [2, 3, 5])
+def test_answers_are_not_taken_for_a_design_by_chance(levels, rng):
+    for rows in np.repeat([20, 30, 60], 5):
+        frame = measurements(rng, rows).assign(k=rng.integers(1, levels + 1, rows))
+        assert "k" in mds.read(csv(frame).encode()).variables
+
+
+def test_a_header_of_categories_marks_codes_but_not_an_item_of_a_battery(rng):
+    frame = pd.DataFrame(rng.integers(1, 6, (80, 4)), columns=["family", "religion", "work", "leisure"])
+    data = read_back(csv(frame.assign(sex=rng.integers(1, 3, 80))))
+    assert data.variables == list(frame.columns)
+
+
+def test_a_panel_with_numbered_judges_and_line_scales_opens_on_its_products(rng):
+    design = pd.DataFrame(itertools.product(range(301, 311), "ABCDE", [7, 8]), columns=["NJ", "wine", "NR"])
+    marks = pd.DataFrame(rng.uniform(0, 8, (100, 7)).round(1)).add_prefix("m")
+    marks["m0"] += 2 * (design["wine"] == "B")
+    data = opened(csv(design.join(marks)))
+    assert_allclose(data.frame[data.variables], marks.groupby(design["wine"]).mean())
+    assert len(data.raters) == 10
+
+
+def test_answers_in_words_are_pooled_as_shares(rng):
+    rows = pd.DataFrame(itertools.product([f"p{n}" for n in range(12)], "ABCD"), columns=["consumer", "juice"])
+    rows = rows.assign(sweet=rng.choice(["no", "yes"], 48), hue=rng.choice(["pale", "red", "brown"], 48))
+    rows = rows.assign(town=np.repeat(rng.choice(["Ely", "Rye"], 12), 4))
+    rows.loc[0, "sweet"] = None
+    data = opened(csv(rows))
+    assert data.variables == ["sweet: yes", "hue: brown", "hue: pale", "hue: red"]
+    assert_allclose(data.frame["sweet: yes"], pd.crosstab(rows["juice"], rows["sweet"], normalize="index")["yes"])
+    assert_allclose(data.frame[data.variables[1:]], pd.crosstab(rows["juice"], rows["hue"], normalize="index"))
+    assert list(read_back(csv(rows)).alternatives()) == ["each juice (4)"]
+    assert len(data.where("town", ["Ely"]).raters) == (rows["town"] == "Ely").sum() / 4
+    assert mds.analyze(data).points.shape == (4, 2)
+
+
+def test_two_prefixes_do_not_open_as_a_grid(rng):
+    names = ["C_MERLOT", "C_SYRAH", "C_REFOSCO", "C_ZINFANDEL", "I_MERLOT", "I_SYRAH", "I_REFOSCO", "I_PRIMITIVO"]
+    assert opened(csv(pd.DataFrame(rng.integers(1, 10, (40, 8)), columns=names))).variables == names
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_descriptions_of_the_sites_stay_out_of_a_distance_between_counts(side, rng):
+    species = counts(rng)
+    sites = pd.DataFrame({"elev": rng.integers(900, 1900, 20), "ph": rng.uniform(4, 8, 20).round(1)}, species.index)
+    data = read_back(pd.concat([sites, species] if side > 0 else [species, sites[["ph", "elev"]]], axis=1).to_csv())
+    assert (data.variables, data.content) == (list(species.columns), "counts")
+
+
+def test_common_species_before_rare_ones_are_counts_too(rng):
+    species = counts(rng).assign(sp0=rng.integers(200, 900, 20), sp1=rng.integers(100, 400, 20))
+    assert read_back(species.to_csv()).variables == list(species.columns)
+
+
+def test_latin_names_show_abundances_that_have_few_zeros(rng):
+    values = rng.integers(1, 90, (12, 12)) * (rng.random((12, 12)) > 0.15)
+    frame = pd.DataFrame(values[:9], [f"s{row}" for row in range(9)], LATIN)
+    assert read_back(frame.to_csv()).content == "counts"
+    assert question(frame.T.to_csv()).answers[0].options == {"transpose": True}
+    assert (
+        read_back(frame.set_axis([f"Rural growth {n}" for n in range(12)], axis=1).to_csv()).content == "measurements"
+    )
+
+
+def test_the_dashboard_opens_on_bray_curtis_without_the_empty_site(rng):
+    species = counts(rng)
+    species.loc["s7"] = 0
+    data = opened(species.to_csv())
+    assert (data.excluded, mds.analyze(data).settings.metric) == (("s7",), "braycurtis")
+    assert noted(data, "Nothing was counted in 's7'")
+    species.iloc[:8] = 0
+    assert opened(species.to_csv()).excluded == ()
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("", "{who},{cells}"),
+        ("", "{who},pile {number},{cells}"),
+        ("participant,group,cards\n", "{who},{number},{cells}"),
+        ("participant,group,cards\n", '{who},things {number},"{listed}"'),
+    ],
+)
+def test_a_sort_with_a_row_for_each_pile(header, line):
+    text = header + "\n".join(
+        line.format(who=who, number=number, cells=",".join(pile), listed="; ".join(pile))
+        for who, piles in PILES.items()
+        for number, pile in enumerate(piles, 1)
+    )
+    data = read_back(text, **question(text).answers[0].options)
+    assert list(data.raters) == list(PILES)
+    for one, other in itertools.combinations(data.labels, 2):
+        parted = [not any({one, other} <= set(pile) for pile in piles) for piles in PILES.values()]
+        assert data.frame.loc[one, other] == pytest.approx(np.mean(parted))
+    assert read_back(text, kind="sorting").frame.equals(data.frame)
+
+
+def test_free_text_beside_one_number_is_asked_about(rng):
+    reviews = pd.DataFrame({"text": [f"the kettle began to leak on day {day}" for day in range(20)]})
+    text = csv(reviews.assign(stars=rng.integers(1, 6, 20)))
+    asked = question(text)
+    assert "free text in 'text'" in str(asked)
+    assert read_back(text, **asked.answers[0].options).variables == ["stars"]
+
+
+def test_numbered_variables_of_spss_go_by_their_labels_too(tmp_path, rng):
+    frame = measurements(rng, 6, 3).set_axis(["Q1_1", "VAR00002", "rent"], axis=1)
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", column_labels=["Fresh", None, "Monthly rent"])
+    assert read_back((tmp_path / "a.sav").read_bytes()).variables == ["Q1_1 Fresh", "VAR00002", "rent"]
+
+
+def test_numbers_over_nothing_but_words_are_a_header():
+    data = read_back("wine,263,1331,1400\nAsti,G1,G2,G1\nBarolo,G1,G1,G2\nCava,G2,G2,G2\nDao,G2,G1,G1\n")
+    assert (list(data.labels), data.variables) == (["Asti", "Barolo", "Cava", "Dao"], ["263", "1331", "1400"])
+
+
+def test_keys_that_are_headed_a_row_lower(rng):
+    table = measurements(rng, 9, 3).set_axis([f"town {letter}" for letter in "ABCDEFGHI"])
+    table.insert(0, "code", [f"0{number}000" for number in range(1, 10)])
+    data = read_back(",,births,deaths,moves\nname,code,2012,2010,2012\n" + table.to_csv(header=False))
+    assert (list(data.labels), data.variables) == (list(table.index), ["births", "deaths", "moves"])
+
+
+def test_an_older_export_of_qualtrics():
+    header = "ResponseID,ResponseSet,Finished,Q1,Q2,LocationAccuracy\n"
+    imports = ",".join(f"{{'ImportId': '{name}'}}" for name in "abcdef") + "\n"
+    data = read_back(header * 2 + imports + "R_a,Default,1,2,3,-1\nR_b,Default,0,4,1,-1\nR_c,Default,1,5,5,-1\n")
+    assert (list(data.labels), data.variables) == (["R_a", "R_b", "R_c"], ["Q1", "Q2"])
