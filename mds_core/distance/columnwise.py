@@ -26,13 +26,15 @@ _IN_SCIPY: dict[Term, Any] = {
 }
 # Up to this many terms, SciPy is behind a kernel by less than a visitor can notice.
 SHORT_JOB = 1e8
+# The columns that a kernel adds between reading a sum and writing it back, which takes longer than a term does.
+AT_ONCE = 4
 
 Kernel = Callable[[Floats, Floats, Floats, Floats], None]
 
 
-def total(term: Term, a: Floats, b: Floats, weights: Floats | None = None, pairs: int = 0) -> Floats:
+def total(term: Term, a: Floats, b: Floats, weights: Floats | None, pairs: int, has_gaps: bool) -> Floats:
     """The weighted sum of the terms, from each row of `a` to each row of `b`, as part of a job of so many `pairs`."""
-    if pairs * a.shape[1] < SHORT_JOB and term in _IN_SCIPY and a.size and not np.isnan(a.sum() + b.sum()):
+    if pairs * a.shape[1] < SHORT_JOB and term in _IN_SCIPY and a.size and not has_gaps:
         return _by_scipy(term, a, b, weights)
     return _by_kernel(term, a, b, weights)
 
@@ -55,8 +57,12 @@ def _by_scipy(term: Term, a: Floats, b: Floats, weights: Floats | None) -> Float
 
 def _by_kernel(term: Term, a: Floats, b: Floats, weights: Floats | None) -> Floats:
     # Copies are writable and contiguous: to numba, any other array is another type to compile for.
-    totals, factors = np.zeros((len(a), len(b))), np.ones(a.shape[1]) if weights is None else weights.copy()
-    _kernel(TERMS.index(term))(a.copy(), b.T.copy(), factors, totals)
+    width = a.shape[1]
+    padded = width + -width % AT_ONCE
+    rows, columns, factors = np.zeros((len(a), padded)), np.zeros((padded, len(b))), np.zeros(padded)
+    rows[:, :width], columns[:width], factors[:width] = a, b.T, 1 if weights is None else weights
+    totals = np.zeros((len(a), len(b)))
+    _kernel(TERMS.index(term))(rows, columns, factors, totals)
     return totals
 
 
@@ -66,25 +72,28 @@ def _kernel(kind: int) -> Kernel:
     from mds_core.support.compiling import kernel
 
     def add_terms(rows: Floats, columns: Floats, weights: Floats, totals: Floats) -> None:
+        def added(total: float, here: float, other: float, weight: float) -> float:
+            step = abs(here - other)
+            if kind == SQUARE:
+                step = step * step
+            elif kind == CUBE:
+                step = step * step * step
+            elif kind == RELATIVE:
+                step = step / (abs(here) + abs(other))
+            elif kind == UNEQUAL:
+                step = 1.0 if step > 0 else 0.0
+            grown = step * weight if kind == LARGEST else total + step * weight
+            # A gap gives NaN, which fails the comparison.
+            return grown if grown > total else total
+
         for i in range(len(rows)):
-            sums = totals[i]
-            for k in range(len(columns)):
-                here, others, weight = rows[i, k], columns[k], weights[k]
+            sums, row = totals[i], rows[i]
+            for k in range(0, len(columns), AT_ONCE):
+                x0, x1, x2, x3 = row[k], row[k + 1], row[k + 2], row[k + 3]
+                y0, y1, y2, y3 = columns[k], columns[k + 1], columns[k + 2], columns[k + 3]
+                w0, w1, w2, w3 = weights[k], weights[k + 1], weights[k + 2], weights[k + 3]
                 for j in range(len(sums)):
-                    step = abs(here - others[j])
-                    if kind == SQUARE:
-                        step = step * step
-                    elif kind == CUBE:
-                        step = step * step * step
-                    elif kind == RELATIVE:
-                        step = step / (abs(here) + abs(others[j]))
-                    elif kind == UNEQUAL:
-                        step = 1.0 if step > 0 else 0.0
-                    # A gap gives NaN, which fails both comparisons.
-                    value = step * weight
-                    if kind == LARGEST:
-                        sums[j] = value if value > sums[j] else sums[j]
-                    else:
-                        sums[j] += value if value > 0 else 0.0
+                    halfway = added(added(sums[j], x0, y0[j], w0), x1, y1[j], w1)
+                    sums[j] = added(added(halfway, x2, y2[j], w2), x3, y3[j], w3)
 
     return kernel(add_terms)

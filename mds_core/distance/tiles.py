@@ -55,7 +55,7 @@ class Tile:
 
     @property
     def unweighted(self) -> "Tile":
-        return replace(self, weights=None)
+        return self if self.weights is None else replace(self, weights=None)
 
     @property
     def presences(self) -> "Tile":
@@ -82,7 +82,7 @@ class Tile:
 
     def total(self, term: columnwise.Term) -> Floats:
         """The sum of a term of the two values."""
-        return columnwise.total(term, self.a, self.b, self.weights, self.metric.pairs)
+        return columnwise.total(term, self.a, self.b, self.weights, self.metric.pairs, self.has_gaps)
 
     def total_of_powers(self) -> Floats:
         """The sum of the absolute differences, each raised to the metric's power."""

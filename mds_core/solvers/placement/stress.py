@@ -12,6 +12,8 @@ from mds_core.support.arrays import Floats
 from mds_core.support.compiling import kernel
 
 MOST_STEPS = 2000
+# Multiples of the majorizing step. Any under two lowers the stress for certain; a bolder one usually does.
+SAFE_STRETCH, BOLD_STRETCH = 1.5, 4.0
 # The rows of the kernels' workspace, each with a number for every anchor.
 LOW, HIGH, WEIGHT, COEFFICIENT = range(4)
 
@@ -34,7 +36,7 @@ class StressPlacer:
         tolerance = self.targets.typical * (1e-10 if dissimilarities.size < 50_000 else 3e-4)
         by_axis, work = np.array(self.anchors.T, order="C"), np.empty((4, len(self.anchors)))
         block = np.ascontiguousarray(dissimilarities)
-        _place(block, by_axis, self.weights, self.targets, self.scale, tolerance, points, work)
+        _place(block, by_axis, self.weights, self.targets, self.scale, tolerance, points, work, np.empty(len(by_axis)))
         return points
 
 
@@ -121,26 +123,46 @@ def _place(
     tolerance: float,
     points: Floats,
     work: Floats,
+    shifts: Floats,
 ) -> None:
     """Move each point down to a minimum, from its nearest anchor or its first guess, whichever fits better."""
-    coefficients = work[COEFFICIENT]
     for row in range(len(points)):
         point, nearest = points[row], _look_up(dissimilarities[row], weights, targets, work)
         if nearest < 0:
             continue
-        twin, is_copy, total = anchors[:, nearest], dissimilarities[row, nearest] == 0, work[WEIGHT].sum()
-        if is_copy or not _loss(point, anchors, scale, work) < _loss(twin, anchors, scale, work):
+        twin, is_copy = anchors[:, nearest], dissimilarities[row, nearest] == 0
+        at_twin, loss = _loss(twin, anchors, scale, work), _loss(point, anchors, scale, work)
+        if is_copy or not loss < at_twin:
             for axis in range(len(point)):
                 point[axis] = twin[axis]
-        for _ in range(0 if is_copy else MOST_STEPS):
-            _loss(point, anchors, scale, work)
-            moved = 0.0
-            for axis in range(len(point)):
-                here, others, shift = point[axis], anchors[axis], 0.0
-                for j in range(len(coefficients)):
-                    shift += coefficients[j] * (here - others[j])
-                # Any stretch of the step under two still lowers the stress, and gets there sooner.
-                point[axis] = here + 1.5 * shift / total
-                moved = max(moved, abs(shift / total))
-            if moved < tolerance:
-                break
+            loss = _loss(point, anchors, scale, work)
+        if not is_copy:
+            _settle(point, loss, anchors, scale, tolerance, work, shifts)
+
+
+@kernel
+def _settle(
+    point: Floats, loss: float, anchors: Floats, scale: float, tolerance: float, work: Floats, shifts: Floats
+) -> None:
+    """Majorize, from where `_loss` was last taken. Each step is stretched by the curvature that the last one met."""
+    coefficients, total = work[COEFFICIENT], work[WEIGHT].sum()
+    stretch, longest, previous_square = SAFE_STRETCH, BOLD_STRETCH, 0.0
+    shifts[:] = 0
+    for _ in range(MOST_STEPS):
+        square, overlap = 0.0, 0.0
+        for axis in range(len(point)):
+            here, others, pull = point[axis], anchors[axis], 0.0
+            for j in range(len(coefficients)):
+                pull += coefficients[j] * (here - others[j])
+            shift = pull / total
+            square, overlap, shifts[axis] = square + shift * shift, overlap + shift * shifts[axis], shift
+        if overlap < previous_square:
+            stretch = max(stretch * previous_square / (previous_square - overlap), 1.0)
+        stretch, previous_square = min(stretch, longest), square
+        for axis in range(len(point)):
+            point[axis] += stretch * shifts[axis]
+        if square < tolerance * tolerance:
+            break
+        previous_loss, loss = loss, _loss(point, anchors, scale, work)
+        if loss > previous_loss:
+            longest = SAFE_STRETCH
