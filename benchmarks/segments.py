@@ -12,8 +12,8 @@ from benchmarks.timing import heading, row, seconds, side_by_side, timed, times
 from mds_core.export.own_table import with_results
 from mds_core.support.arrays import Floats
 
-ROWS, TRIALS = 200_000, 40
-SHAPES = ((18, 2), (40, 20), (200, 2), (200, 8))
+ROWS, TRIALS = 200_000, 20
+SHAPES = ((18, 2), (40, 20), (200, 4))
 
 
 def customers(columns: int) -> bytes:

@@ -19,8 +19,8 @@ from mds_core.support.parallel import Progress, silent
 
 MOST_SAMPLED, MOST_AXES, CLOUDS = 500, 50, 30
 # A smaller segment is a few stray objects, around which no gap can be told from chance.
-FEWEST_MEMBERS, SMALLEST_SHARE = 3, 0.02
-LEAST_GAP = 2.0
+FEWEST_MEMBERS, SMALLEST_SHARE, MOST_STRAYS = 3, 0.02, 0.1
+LEAST_GAP, FEW = 2.0, 30
 NEARLY_AS_TIDY = 0.75
 """Of several clear cuts, the finest is suggested whose silhouette is at least this share of the best."""
 
@@ -32,11 +32,18 @@ class Suggestion:
     number: int
     is_clear: bool
     """If not, `number` is only the cut with the highest mean silhouette."""
+    are_few: bool = False
+    """Whether the objects are so few that only a very wide gap would be clear."""
 
     @property
     def sentence(self) -> str:
         if self.is_clear:
             return f"The data suggest {self.number} segments: gaps part them, wider than chance would leave."
+        if self.are_few:
+            return (
+                "There is no clear number of segments: among so few objects, gaps as wide as these arise by chance. "
+                f"The tidiest cut has {self.number}."
+            )
         return (
             "There is no clear number of segments: at every number, some have no clear gap between them. "
             f"Take their borders as convenient, not natural. The tidiest cut has {self.number}."
@@ -57,7 +64,7 @@ def suggestion_from(result: Analysis, merges: Tree, progress: Progress = silent)
     rows = result.space.sample(MOST_SAMPLED)
     dissimilarities = dissimilarities_among(result, rows)
     if len(rows) < 4 or not dissimilarities.any():
-        return Suggestion(2, is_clear=False)
+        return Suggestion(2, is_clear=False, are_few=len(rows) < FEW)
     dissimilarities = dissimilarities / dissimilarities.max()
     numbers = range(2, min(MAX_SEGMENTS, len(rows) // 2) + 1)
     points, cuts = _principal_coordinates(dissimilarities), {number: merges.cut(number)[rows] for number in numbers}
@@ -71,7 +78,7 @@ def suggestion_from(result: Analysis, merges: Tree, progress: Progress = silent)
     widths = {number: silhouette(dissimilarities, codes) for number, codes in cuts.items()}
     clear = [number for number in numbers if widths[number] > 0 and is_clear(number)]
     if not clear:
-        return Suggestion(max(numbers, key=widths.__getitem__), is_clear=False)
+        return Suggestion(max(numbers, key=widths.__getitem__), is_clear=False, are_few=len(rows) < FEW)
     tidy = [number for number in clear if widths[number] >= NEARLY_AS_TIDY * max(widths[each] for each in clear)]
     return Suggestion(max(tidy, key=lambda number: len(_sizeable(cuts[number]))), is_clear=True)
 
@@ -105,6 +112,8 @@ def _sizeable(codes: Indices) -> Indices:
 def _narrowest_gap(points: Floats, codes: Indices) -> tuple[float, Floats]:
     """With the points of the two segments that it parts."""
     members = [points[codes == code] for code in _sizeable(codes)]
+    if sum(map(len, members)) < (1 - MOST_STRAYS) * len(points):
+        return 0.0, points
     gaps = [(_gap(*pair), pair) for pair in combinations(members, 2)]
     gap, pair = min(gaps, key=lambda each: each[0], default=(0.0, (points,)))
     return gap, np.vstack(pair)
@@ -117,7 +126,9 @@ def _gap(first: Floats, second: Floats) -> float:
     along = (np.vstack([first, second]) - start) @ line / (line @ line or 1)
     at_first, between, at_second = (int((np.abs(along - place) < 0.25).sum()) for place in (0, 0.5, 1))
     end = min(at_first, at_second)
-    return float((end - between) / np.sqrt(max(end + between, 1)))
+    # Counts in small segments are soon at their limit, so a void that is wider than the window counts for more.
+    void = along[along > 0.5].min(initial=1) - along[along <= 0.5].max(initial=0)
+    return float((end - between) / np.sqrt(max(end + between, 1)) * max(2 * void, 1))
 
 
 def _widest_by_chance(points: Floats, numbers: range, progress: Progress) -> float:
