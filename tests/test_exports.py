@@ -39,7 +39,6 @@ def test_the_workbook_has_numbers_and_text_but_no_formula_or_link():
     assert book.sheetnames == [
         "Coordinates",
         "Map",
-        "Your table",
         "Eigenvalues",
         "Fit",
         "Distances",

@@ -252,7 +252,7 @@ def test_the_workbook_has_segments_while_a_column_colours_the_map():
     book = openpyxl.load_workbook(io.BytesIO(mds.export.workbook(RESULT, view)))
     assert [cell.value for cell in book["Segments"][2]][:3] == ["=1+1", 30, 0.5]
     assert book["Segments"]["A2"].data_type == "s" and book["Segment profiles"]["C1"].value == "Families"
-    assert [cell.value for cell in book["Your table"][61]][::7] == ["young 59", "Starters"]
+    assert [cell.value for cell in book["Coordinates"][61]][::3] == ["young 59", "Starters"]
 
 
 @pytest.mark.parametrize("clusters", [0, 3])

@@ -11,23 +11,21 @@ import xlsxwriter
 from mds_core.analysis import Analysis
 from mds_core.export import summary
 from mds_core.export.excel_chart import MapChart
-from mds_core.export.own_table import with_results
 from mds_core.export.paragraph import methods
 from mds_core.export.tables import label_header
 from mds_core.figures.scenery import scene_of
 from mds_core.insight.findings import finding_tables
 from mds_core.insight.orientation import oriented
 from mds_core.insight.respondents.findings import respondent_sentences
-from mds_core.insight.segments.membership import partitions
+from mds_core.insight.segments.membership import as_column, partitions
 from mds_core.insight.segments.profiles import described
 from mds_core.project import Project, as_project
 from mds_core.support.parallel import Progress, silent
 from mds_core.view import View
 
-SHEET_ROWS, SHEET_COLUMNS = 1_048_575, 16_384
+SHEET_ROWS = 1_048_575
 # A million cells a sheet: more would take minutes to write and to open.
 MOST_MATRIX_OBJECTS = 1000
-MOST_TABLE_CELLS = 1_000_000
 CHART_DATA = "Map data"
 
 
@@ -68,16 +66,14 @@ def workbook(result: Analysis | Project, view: View | None = None, progress: Pro
 
 
 def _sheets(result: Analysis, view: View) -> tuple[dict[str, pd.DataFrame], list[str]]:
-    points, notes = oriented(result, view), []
+    """None has the analyst's rows: a chart that is pasted into a slide can take its whole workbook along."""
+    divisions, notes = list(partitions(result, view)), []
+    points = oriented(result, view).assign(**{each.column: as_column(result, each).array for each in divisions})
     sheets = {
         f"Coordinates {part + 1}" if part else "Coordinates": points.iloc[start : start + SHEET_ROWS]
         for part, start in enumerate(range(0, len(points), SHEET_ROWS))
     }
-    if (own := with_results(result, view)).size > MOST_TABLE_CELLS or own.shape[1] > SHEET_COLUMNS:
-        notes.append("Your table with the results is too large for the workbook. Export it as CSV.")
-    else:
-        sheets["Your table"] = own.iloc[:, 1:].set_axis(pd.Index(own.iloc[:, 0]))
-    for found in partitions(result, view):
+    for found in divisions:
         about = described(result, found)
         sheets[f"{found.title}s"] = about.summary
         if len(about.profile):

@@ -46,7 +46,7 @@ def show() -> None:
             f"{stem} results.xlsx",
             result,
             lambda: export.workbook(project),
-            help="The map as an Excel chart, with your whole table, segments, fit, distances, settings and notes",
+            help="The map as an Excel chart, with coordinates, segments, fit, distances, settings and notes",
         )
         download(
             "Project (.mds)",
