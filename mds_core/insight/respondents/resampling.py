@@ -16,25 +16,25 @@ from mds_core.insight.respondents.panel import Panel, pooled_variables
 from mds_core.solvers.classical.scaling import classical
 from mds_core.support.arrays import Floats
 
-Refit = Callable[[Floats], Floats]
-"""From how often each respondent counts to the objects' places, laid on the map. May raise `InputError`."""
+Refit = Callable[[Floats, Floats], Floats]
+"""From how often each respondent counts, and the `matrix_of` that, to the objects' places, laid on the map."""
 
-# A refit sets out from the map, with distances smoothed at first. Otherwise close objects could not pass each other,
-# and would seem surer of their sides than they are.
-SMOOTHING = 0.3
+# A stress refit sets out from the map twice: as it is, and with distances smoothed at first. Smoothing lets objects
+# pass each other, to a minimum that the resample may prefer.
+SMOOTHING = 0.7
 
 
-def refitter(result: Analysis, panel: Panel, tick: Callable[[], None]) -> Refit:
+def refitter(result: Analysis, tick: Callable[[], None]) -> Refit:
     """The refit that suits the result's method. Raising from `tick` cancels it."""
     if result.method.weights_raters:
         return _indscal(result, tick)
     fit = _classical if result.method.is_spectral else _stress
     # The size of an interval or ordinal map is a convention. That of the others is in the units of the data.
     lay = _turned_onto if result.method.transformation == "ratio" else superimposed
-    return lambda times: lay(fit(result, _matrix(result, panel, times), tick), result.points)
+    return lambda _, matrix: lay(fit(result, matrix, tick), result.points)
 
 
-def _matrix(result: Analysis, panel: Panel, times: Floats) -> Floats:
+def matrix_of(result: Analysis, panel: Panel, times: Floats) -> Floats:
     """A resample's dissimilarities. A table's value that nobody in it gave stays as it was."""
     space, values = result.space, panel.pooled(times)
     if space.table is None:
@@ -48,6 +48,19 @@ def _matrix(result: Analysis, panel: Panel, times: Floats) -> Floats:
     if len(again) < len(space):
         raise InputError("An object cannot be measured without some of its respondents.")
     return again.matrix()
+
+
+def contrasts(matrix: Floats, distances: Floats) -> Floats:
+    """For each pair, how far their dissimilarities to the others differ in the way that their distances do.
+
+    It is zero on average for two objects that are interchangeable, and NaN for two with no other in common.
+    """
+    known = (~np.isnan(matrix) & ~np.eye(len(matrix), dtype=bool)).astype(float)
+    dissimilarities, distances = np.nan_to_num(matrix) * known, distances * known
+    half = (dissimilarities * distances) @ known - dissimilarities @ distances
+    with np.errstate(invalid="ignore", divide="ignore"):
+        means = (half + half.T) / (known @ known) / (dissimilarities.sum() / known.sum())
+    return np.asarray(scipy.spatial.distance.squareform(means, checks=False))
 
 
 def _classical(result: Analysis, matrix: Floats, tick: Callable[[], None]) -> Floats:
@@ -67,16 +80,15 @@ def _stress(result: Analysis, matrix: Floats, tick: Callable[[], None]) -> Float
     pairs = lay_out(matrix, result.method)
     if pairs.norm == 0:
         return np.zeros_like(result.points)
-    descend = Descent(pairs, tick)
-    start = descend(result.points / pairs.unit, LOOSE, smoothing=SMOOTHING).points
-    return descend(start, ROUGH).points * pairs.unit
+    descend, start = Descent(pairs, tick), result.points / pairs.unit
+    minima = (descend(each, ROUGH) for each in (start, descend(start, LOOSE, smoothing=SMOOTHING).points))
+    return min(minima, key=lambda found: found.loss).points * pairs.unit
 
 
 def _indscal(result: Analysis, tick: Callable[[], None]) -> Refit:
     from mds_core.solvers.indscal.descent import Individual, descend  # As above.
     from mds_core.solvers.indscal.entries import entries_of
     from mds_core.solvers.indscal.fit import CLOSE
-    from mds_core.solvers.stress.descent import LOOSE
 
     weights, points = result.solution.rater_weights, result.points
     assert weights is not None
@@ -85,11 +97,10 @@ def _indscal(result: Analysis, tick: Callable[[], None]) -> Refit:
     unit = np.sqrt(np.square(scipy.spatial.distance.pdist(points)).mean())
     start = Individual(points / unit, weights[entries.raters])
 
-    def refit(times: Floats) -> Floats:
+    def refit(times: Floats, _: Floats) -> Floats:
         if not times[entries.raters].any():
             raise InputError("Too few respondents gave enough values.")
-        counted = entries.counted(times[entries.raters])
-        found = descend(counted, descend(counted, start, LOOSE, tick, SMOOTHING), CLOSE, tick).points
+        found = descend(entries.counted(times[entries.raters]), start, CLOSE, tick).points
         return _axis_on_axis(found - found.mean(axis=0), points)
 
     return refit

@@ -14,11 +14,11 @@ from mds_core.data.labels import positions
 from mds_core.errors import InputError
 from mds_core.insight.alignment import superimposed
 from mds_core.insight.respondents.panel import Panel, has_panel, panel_of, raters_of_each
-from mds_core.insight.respondents.resampling import refitter
+from mds_core.insight.respondents.resampling import contrasts, matrix_of, refitter
 from mds_core.solvers.solution import Resampled
 from mds_core.solvers.stress.gaps import linked_sets
 from mds_core.support.arrays import Floats
-from mds_core.support.parallel import Progress, on_every_core, silent
+from mds_core.support.parallel import Progress, on_every_core, silent, spans
 from mds_core.support.wording import count, joined, listing
 
 LEVEL = 0.95
@@ -34,6 +34,8 @@ MOST_FAILED = 0.1
 # do. This share brings its regions to their level in simulations. An ordinal refit wanders enough to make up for it.
 FREEDOM_OF_SORTS = 0.7
 MOST_NAMED = 3
+# So many resamples are held at a time, each with a number for every pair.
+BLOCK = 50
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -121,8 +123,8 @@ def stability(result: Analysis, resamples: int = RESAMPLES, seed: int = 0, progr
     panel = panel_of(result)
     if reason := _obstacle(result, panel):
         raise InputError(reason)
-    places = _places(result, panel, int(resamples), int(seed), progress)
-    return Stability(result.labels, _summary(result, panel, places, int(seed)))
+    places, ceilings = _resample(result, panel, int(resamples), int(seed), progress)
+    return Stability(result.labels, _summary(result, panel, places, ceilings, int(seed)))
 
 
 def why_no_stability(result: Analysis) -> str | None:
@@ -165,32 +167,46 @@ def _raters(result: Analysis, panel: Panel) -> Floats:
     return np.where(raters >= _fewest(result), raters, np.nan)
 
 
-def _places(result: Analysis, panel: Panel, resamples: int, seed: int, progress: Progress) -> Floats:
-    """Resamples × objects × axes."""
+def _resample(result: Analysis, panel: Panel, resamples: int, seed: int, progress: Progress) -> tuple[Floats, Floats]:
+    """The places, as resamples × objects × axes; and for each pair, the most that its T² may count for.
+
+    A stress map keeps even twins a step apart, and that step varies little. So there a pair's `contrasts` must stand
+    out from their own resamples too.
+    """
     raters, done, refusals = len(panel.raters), 0, []
 
     def tick() -> None:
         progress(done / resamples, "Resampling the respondents")
 
-    refit = refitter(result, panel, tick)
+    refit, is_spectral = refitter(result, tick), result.method.is_spectral
+    distances = scipy.spatial.distance.cdist(result.points, result.points)
+    observed = np.array([np.inf]) if is_spectral else contrasts(result.space.matrix(), distances)
 
-    def resample(number: int) -> Floats | None:
+    def resample(number: int) -> tuple[Floats, Floats] | None:
         nonlocal done
         tick()
         done += 1
         drawn = np.random.default_rng([seed, number]).integers(raters, size=raters)
+        times = np.bincount(drawn, minlength=raters).astype(float)
         try:
-            return refit(np.bincount(drawn, minlength=raters).astype(float))
+            matrix = matrix_of(result, panel, times)
+            return refit(times, matrix), np.ones(1) if is_spectral else contrasts(matrix, distances) - observed
         except InputError as refusal:
             refusals.append(str(refusal))
             return None
 
-    # Classical fits spend their time in BLAS, which has threads of its own.
-    numbers = range(resamples)
-    found = list(map(resample, numbers)) if result.method.is_spectral else on_every_core(resample, numbers)
+    places, squares, counts = [], np.zeros(len(observed)), np.zeros(len(observed))
+    for block in spans(resamples, BLOCK):
+        # Classical fits spend their time in BLAS, which has threads of its own.
+        numbers = range(resamples)[block]
+        for points, change in filter(None, map(resample, numbers) if is_spectral else on_every_core(resample, numbers)):
+            places.append(points)
+            squares += np.nan_to_num(change) ** 2
+            counts += ~np.isnan(change)
     if len(refusals) > MOST_FAILED * resamples:
         raise InputError(f"{len(refusals)} of {resamples} resamples could not be mapped. {min(refusals)}")
-    return np.array([points for points in found if points is not None])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.array(places), observed**2 / (squares / counts)
 
 
 def _freedom(result: Analysis, panel: Panel, raters: Floats, resamples: int) -> Floats:
@@ -201,7 +217,7 @@ def _freedom(result: Analysis, panel: Panel, raters: Floats, resamples: int) -> 
     return np.asarray(1 / (1 / freedom + 1 / resamples))
 
 
-def _summary(result: Analysis, panel: Panel, places: Floats, seed: int) -> Resampled:
+def _summary(result: Analysis, panel: Panel, places: Floats, ceilings: Floats, seed: int) -> Resampled:
     raters = _raters(result, panel)
     # A resample varies less than the sample did, by (n − 1)/n.
     unbiased, freedom = raters / (raters - 1), _freedom(result, panel, raters, len(places))
@@ -212,7 +228,7 @@ def _summary(result: Analysis, panel: Panel, places: Floats, seed: int) -> Resam
         # Doubt about the axes' directions widens the regions, but brings no two dots together.
         places = np.array([superimposed(each, result.points) for each in places])
     first, second = np.triu_indices(len(raters), 1)
-    t2 = _t_squares(result, places) / np.maximum(unbiased[first], unbiased[second])
+    t2 = np.fmin(_t_squares(result, places), ceilings) / np.maximum(unbiased[first], unbiased[second])
     axes, nu = len(result.axes), np.minimum(freedom[first], freedom[second])
     p = scipy.special.fdtrc(axes, nu - axes + 1, t2 * (nu - axes + 1) / (nu * axes))
     return Resampled(scatter, freedom, p, len(panel.raters), len(places), seed)
@@ -226,14 +242,7 @@ def _t_squares(result: Analysis, places: Floats) -> Floats:
     own, across = np.einsum("iaib->iab", products), products[first, :, second]
     scatter = own[first] + own[second] - across - across.transpose(0, 2, 1) + _floor(result)
     steps = result.points[first] - result.points[second]
-    normals = np.linalg.solve(scatter, steps[:, :, None])[:, :, 0]
-    t2: Floats = np.einsum("pa,pa->p", steps, normals)
-    if result.method.is_spectral:
-        return t2
-    # A stress map keeps even twins a step apart, and leaves only their sides to chance. So T² counts for no more than
-    # the share of resamples in which the two change sides would imply, had they moved smoothly.
-    swaps = sum(np.einsum("pa,pa->p", each[first] - each[second], normals) <= 0 for each in places)
-    return np.asarray(np.minimum(t2, scipy.special.ndtri(np.minimum(swaps / resamples, 0.5)) ** 2))
+    return np.asarray(np.einsum("pa,pa->p", steps, np.linalg.solve(scatter, steps[:, :, None])[:, :, 0]))
 
 
 def _floor(result: Analysis) -> Floats:

@@ -8,7 +8,7 @@ from mds_core.data.shape import Shape
 from mds_core.distance.defaults import default_metric
 from mds_core.distance.options import METRICS
 from mds_core.distance.space import Space
-from mds_core.insight.respondents.stability import MOST_OBJECTS
+from mds_core.insight.respondents.stability import BLOCK, MOST_OBJECTS
 from mds_core.settings import Settings, host_exact_limit
 from mds_core.sharing.archive import is_archive
 from mds_core.sharing.files import size_and_settings
@@ -74,7 +74,7 @@ def of_insight(result: Analysis) -> Cost:
     if (respondents := result.dataset.respondents) is None:
         return Cost(200 * size + pairs)
     axes = len(result.axes)
-    regions = 48 * (min(size, MOST_OBJECTS) * axes) ** 2
+    regions = min(size, MOST_OBJECTS) ** 2 * (48 * axes**2 + 4 * BLOCK)
     is_long = result.method.weights_raters and respondents.nbytes > 32 * LONG_INDSCAL
     return Cost(200 * size + pairs + regions + _of_respondents(respondents, size, axes), is_long)
 
