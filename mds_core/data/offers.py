@@ -65,6 +65,15 @@ def _empty_samples(rows: Dataset) -> list[str]:
 
 def offers(as_read: Dataset, shape: Shape, annotations: Annotations = ()) -> dict[Dots, str]:
     """The dots that the data allow, the present ones among them, each in words such as "brand (14)"."""
+    present, offered = shape.dots.objects, _offers(as_read, shape, annotations)
+    if present == Dots() or not shape.excluded:
+        return offered
+    # The rows behind an excluded dot stay out of any other dots.
+    left = shape.changed(filters=shape.with_dots(Dots(), rows_are_dots=False).filters)
+    return _offers(as_read, applicable(as_read, left, annotations)[0], annotations) | {present: offered[present]}
+
+
+def _offers(as_read: Dataset, shape: Shape, annotations: Annotations) -> dict[Dots, str]:
     as_read, present = as_read.as_read, shape.dots.objects
     rows = prepared(as_read, shape, annotations)[0]
     kept = passing(row_columns(rows, as_read), shape, "rows")

@@ -121,12 +121,12 @@ class Shape(Choices):
     dots: Dots = field(default=Dots())
 
     def with_dots(self, dots: Dots, rows_are_dots: bool) -> "Shape":
-        """With other dots. Excluded rows stay out of the pool, and choices about the former dots go with them."""
+        """With other dots. The rows behind excluded dots stay out, and other choices about the former dots go."""
         if dots.objects == self.dots.objects:
             return self.changed(dots=dots)
         filters = [each for each in self.filters if each.on == "rows"]
-        if rows_are_dots and self.excluded:
-            filters.append(Filter(values=self.excluded, keep=False))
+        if self.excluded and (rows_are_dots or self.dots.per in ("value", "respondent")):
+            filters.append(Filter(self.dots.column, self.excluded, keep=False))
         return self.changed(dots=dots, filters=filters, excluded=())
 
     def keeping_only(self, labels: Collection[str], on: Level) -> "Shape":
