@@ -1,5 +1,6 @@
 """Giving a recipe to the data that follow those it was made for: a corrected file, or next month's."""
 
+from collections.abc import Callable
 from dataclasses import fields
 
 import numpy as np
@@ -40,11 +41,20 @@ def has_same_objects(old: Dataset, new: Dataset) -> bool:
     return bool((locate(new.labels, old.labels) >= 0).mean() > 0.5)
 
 
-def carried_shape(shape: Shape, old: Dataset, new: Dataset) -> Shape:
-    """What the analyst changed stays. What was only a default for the old data is found anew."""
-    opening = opening_shape(new)
-    if shape == opening_shape(old):
+def carried_shape(shape: Shape, old: Dataset, new: Dataset, follow: Callable[[Shape], Shape]) -> Shape:
+    """What the analyst changed stays. What was only a default for the old data is found anew.
+
+    `follow` gives the rows that a shape names their labels in the new data.
+    """
+    earlier, opening = opening_shape(old), opening_shape(new)
+    if shape == earlier:
         return opening
+    by_default = set(earlier.excluded)
+    brought_back = by_default - set(shape.excluded)
+    shape = follow(shape.changed(excluded=[label for label in shape.excluded if label not in by_default]))
+    if shape.dots.per == "row":
+        anew = [label for label in opening.excluded if label not in brought_back]
+        shape = shape.changed(excluded=list(dict.fromkeys([*shape.excluded, *anew])))
     scored = {name for name, _ in shape.scores} | set(old.frame.columns)
     return shape.changed(scores=[*shape.scores, *(each for each in opening.scores if each[0] not in scored)])
 

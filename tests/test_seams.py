@@ -82,6 +82,13 @@ def test_a_script_runs_from_the_folder_in_which_the_command_ran(tmp_path, monkey
     assert_allclose(runpy.run_path("map.py")["coordinates"], mds.analyze(named()).points)
 
 
+def test_a_respondent_who_was_excluded_as_a_dot_stays_out_of_the_brands():
+    answers = numbers(rows=20).assign(who=np.repeat(list("pqrst"), 4), brand=list("ABCD") * 5)
+    brands = mds.read(answers).one_per("who").excluding(["q"]).with_dots(mds.Dots("value", "brand"))
+    expected = answers[answers["who"] != "q"].groupby("brand")[list("abcd")].mean()
+    assert_allclose(brands.frame[list("abcd")], expected)
+
+
 NEXT_FILES = {
     "a row deleted": (numbers().drop(index=0), ("4",)),
     "sorted": (numbers()[::-1], ("8",)),
@@ -108,6 +115,18 @@ def test_the_dashboard_follows_that_row_too(app):
     choose(upload(app, numbers().to_csv(index=False)).switch_page("pages/data.py").run(), "exclude", "5")
     upload(app, numbers().drop(index=0).to_csv(index=False))
     assert session_of(app).inputs.shape.excluded == ("4",)
+
+
+def test_samples_that_were_left_out_for_being_empty_are_found_anew_in_the_next_file(app):
+    def counts(empty):
+        rng = np.random.default_rng(empty)
+        values = rng.poisson(0.6, (40, 30)) * rng.integers(1, 30, (40, 30))
+        values[empty] = 0
+        return pd.DataFrame(values).rename(index="site {}".format, columns="sp{}".format).to_csv()
+
+    choose(upload(app, counts(empty=1)).switch_page("pages/data.py").run(), "exclude", "site 9")
+    assert session_of(app).inputs.shape.excluded == ("site 1", "site 9")
+    assert session_of(upload(app, counts(empty=2))).inputs.shape.excluded == ("site 9", "site 2")
 
 
 def test_an_undo_to_a_file_that_is_gone_can_be_taken_back(app, forgetful_browser):

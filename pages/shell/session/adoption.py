@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from mds_core import succession
 from mds_core.data.dataset import Dataset
@@ -97,12 +98,13 @@ def _read_as_before(file: File, old: File, before: Dataset | None) -> File:
 def _carried_over(old: Recipe, file: File, before: Dataset | None, data: Dataset) -> Recipe:
     """Every choice stays. Those that do not apply rest, so that what was withheld never comes back unnoticed."""
     old_file, shape = old.inputs.data, old.inputs.shape
-    if before and not old_file.part:
-        shape = succession.carried_shape(shape, before, data)
-    if before and file.read_with(label_column=None) == old_file.read_with(label_column=None):
-        shape = succession.relabelled(shape, before, data)
-    elif before:
-        shape = succession.renumbered(shape, before.as_read, data.as_read)
+    if before:
+        is_relabelled = file.read_with(label_column=None) == old_file.read_with(label_column=None)
+        rule = succession.relabelled if is_relabelled else succession.renumbered
+        with_new_labels = partial(rule, old=before.as_read, new=data.as_read)
+        shape = (
+            with_new_labels(shape) if old_file.part else succession.carried_shape(shape, before, data, with_new_labels)
+        )
 
     def follow(annotations: File) -> File:
         """A sheet of the old workbook is looked for in the new."""

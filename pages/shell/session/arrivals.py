@@ -59,7 +59,8 @@ def _fetch(missing: list[File]) -> None:
     """The browser's script fills the uploader itself. Only what it could not keep is asked of the visitor."""
     wanted = {file.digest for file in missing}
     if linked := wanted & session().files.links.keys():
-        st.info("Your choices are kept, but the shared map that they were made for cannot be had.")
+        if session().inputs.data.digest not in linked:
+            st.info("The pin or the annotations came from a shared map that cannot be had any more.")
         _ways_out(linked)
         return
 
