@@ -180,3 +180,33 @@ def test_an_older_export_of_qualtrics():
     imports = ",".join(f"{{'ImportId': '{name}'}}" for name in "abcdef") + "\n"
     data = read_back(header * 2 + imports + "R_a,Default,1,2,3,-1\nR_b,Default,0,4,1,-1\nR_c,Default,1,5,5,-1\n")
     assert (list(data.labels), data.variables) == (["R_a", "R_b", "R_c"], ["Q1", "Q2"])
+
+
+def test_numbered_respondents_and_products_before_a_battery(rng):
+    keys = pd.DataFrame({"a": np.repeat(np.arange(101, 301, 5), 2), "b": rng.permutation(np.resize([3, 12, 25], 80))})
+    ratings = pd.DataFrame(rng.integers(1, 6, (80, 12))).add_prefix("r")
+    assert read_back(csv(keys.join(ratings))).variables == list(ratings.columns)
+
+
+def test_a_table_of_codes_is_one_of_categories(rng):
+    frame = pd.DataFrame(rng.integers(1, [3, 4, 7], (40, 3)), columns=["Gender", "AgeGroup", "Region"])
+    assert mds.analyze(read_back(csv(frame.assign(pets=rng.integers(0, 4, 40))))).settings.metric == "gower"
+
+
+def test_what_spss_saved_is_no_variable(rng):
+    data = read_back(csv(measurements(rng, 12).assign(CLU3_1=rng.integers(1, 4, 12), FAC1_1=rng.normal(size=12))))
+    assert data.variables == ["m0", "m1", "m2", "m3"]
+
+
+def test_a_log_of_trials_with_a_left_and_a_right_object_is_a_pair_list(rng):
+    shown = np.array([rng.choice([f"film {n}" for n in "abcdefghijklmnopqrst"], 2, replace=False) for _ in range(90)])
+    log = pd.DataFrame({"task": "rate", "lab": "one", "room": "B", "left.film": shown[:, 0], "right.film": shown[:, 1]})
+    log = log.assign(similarity=rng.integers(1, 8, 90), ms=rng.integers(900, 9000, 90), season=2)
+    answers = question(csv(log)).answers
+    assert [answer.options["value_column"] for answer in answers] == ["similarity", "ms", "all", None]
+    assert read_back(csv(log), **answers[0].options).frame.shape == (20, 20)
+
+
+def test_a_pair_list_that_r_melted_has_each_name_once():
+    text = "from,to,km\nNew York,Oslo,5900\nOslo,Lima,11000\nLima,New.York,5870\nNew York,Rome,6900\n"
+    assert sorted(read_back(text).labels) == ["Lima", "New York", "Oslo", "Rome"]

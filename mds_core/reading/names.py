@@ -39,14 +39,17 @@ def _are_unique(names: "pd.Index[Any]") -> bool:
 
 
 def one_spelling(texts: Texts, where: str, notes: Notes) -> Texts:
-    """`Retail` and `retail.` are one name. Codes keep their case, as `Aa` and `AA` may well differ."""
+    """`Retail` and `retail.` are one name, as are `West Asia` and R's `West.Asia`.
+
+    Codes keep their case, as `Aa` and `AA` may well differ."""
     found = pc.value_counts(texts.drop_null()).to_pylist()
     usual: dict[str, str] = {}
-    changed = {}
+    changed, has_spaces = {}, any(" " in entry["values"] for entry in found)
     for text in [entry["values"] for entry in sorted(found, key=lambda entry: -entry["counts"])]:
         key = unicodedata.normalize("NFKC", text)
         key = key.rstrip(".") if key[:3].isalpha() else key
         is_word = key.isalpha() and (key[1:].islower() or key.isupper()) and (len(key) > 2 or key.lower() == "no")
+        key = re.sub(r"(?<=[^\W\d_]{2})\.(?=[^\W\d_]{2})", " ", key) if has_spaces else key
         key = key.casefold() if is_word or " " in key else key
         if usual.setdefault(key, text) != text:
             changed[text] = usual[key]

@@ -148,6 +148,12 @@ def name_a_pair(first: str, second: str) -> bool:
     return any(a in one and b in other for a, b in ends) or (says(_PAIR_MEMBER, first) and says(_PAIR_MEMBER, second))
 
 
+def are_twins(first: str, second: str) -> bool:
+    """Whether two headers differ only in their side, as `left.id` and `right.id` do, or `film0` and `film1`."""
+    sides = r"\b(left|right|first|second|a|b)\b|[012]\b"
+    return first != second and re.sub(sides, "#", words(first)) == re.sub(sides, "#", words(second))
+
+
 def kind_named_in(header: str, titles: Sequence[str] = ()) -> NamedKind | None:
     """What the header of some values and the titles around them say that they are; "either" if they raise a doubt."""
     if any(_SCALE.search(_COUNT_OF_CASES.sub("", text[:1000])) for text in (header, *titles)):

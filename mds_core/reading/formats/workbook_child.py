@@ -94,12 +94,8 @@ def _labelled(file: io.BytesIO, request: dict[str, Any]) -> Reply:
 
 def _headers(names: list[str], labels: dict[str, str | None]) -> list[str]:
     """A name that only numbers its variable, such as `Q3_1`, is followed by its label."""
-    return [
-        f"{name} {label.strip()}"
-        if SERIAL_NAME.fullmatch(name) and (label := labels.get(name)) and label != name
-        else name
-        for name in names
-    ]
+    told = {name: (labels.get(name) or "").removeprefix(name).strip(" :.-") for name in names}
+    return [f"{name} {told[name]}".strip() if SERIAL_NAME.fullmatch(name) else name for name in names]
 
 
 def _cap_memory(size: int) -> None:

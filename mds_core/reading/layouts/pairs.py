@@ -104,6 +104,8 @@ def _pair_columns(block: Block, told: bool) -> tuple[int, int] | None:
         is_in_place = wordy[a] or a <= 3
         if vocabulary.name_a_pair(names[a], names[b]) and (told or (is_in_place and _overlap(block, a, b) > 0)):
             return a, b
+    if twins := [(a, b) for a, b in candidates if wordy[a] and _are_sides(block, a, b)]:
+        return twins[0] if len(twins) == 1 else None
     if body.width > 6:
         return next(((a, b) for a, b in candidates if b == a + 1 and wordy[a] and _lists_most_pairs(block, a, b)), None)
     shared = [(a, b) for a, b in candidates if wordy[a] and _overlap(block, a, b) >= 0.5]
@@ -116,6 +118,15 @@ def _pair_columns(block: Block, told: bool) -> tuple[int, int] | None:
     return (
         last_three if told and body.width <= 4 and last_three in candidates and _overlap(block, *last_three) else None
     )
+
+
+def _are_sides(block: Block, a: int, b: int) -> bool:
+    """Twin headers over many shared names, of which a row hardly ever has the same two."""
+    if not vocabulary.are_twins(block.names[a], block.names[b]) or _has_labels(block, (a, b)):
+        return False
+    one, other = (block.body.texts(slice(labels.SAMPLE), j) for j in (a, b))
+    is_varied = len(one.unique()) >= 10 and flags(pc.equal(one, other)).mean() < 0.01
+    return bool(is_varied and block.body.filled[:, [a, b]].all() and _overlap(block, a, b) >= 0.8)
 
 
 def _overlap(block: Block, a: int, b: int) -> float:
@@ -168,13 +179,15 @@ def _value_columns(block: Block, ends: tuple[int, int], options: ReadOptions, to
     found = [j for j in numeric if not vocabulary.says(vocabulary.RATER_HEADER, block.names[j])]
     found = [j for j in found if j > min(ends)] or [j for j in found if j not in ids]
     found = [j for j in found if j not in ids] or found
+    found = [j for j in found if np.nanmin(body.numbers[:, j]) < np.nanmax(body.numbers[:, j])] or found
     after = [j for j in numeric if j > max(ends)]
     if options.value_column == ALL:
         return after
     found = found or after * (len(after) > 1)
     if len(found) <= 1:
         return found
-    if not (told or vocabulary.name_a_pair(*(block.names[j] for j in ends)) or _lists_most_pairs(block, *ends)):
+    is_named = vocabulary.name_a_pair(*(block.names[j] for j in ends)) or _are_sides(block, *ends)
+    if not (told or is_named or _lists_most_pairs(block, *ends)):
         return []
     shown = found[: columns.MOST_IN_A_LIST]
     raise Question(

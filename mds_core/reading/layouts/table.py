@@ -21,7 +21,7 @@ from mds_core.reading.numerals import MARK
 from mds_core.reading.structure import columns, counts, keys, labels
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.gaps import count_gaps
-from mds_core.reading.structure.roles import set_aside
+from mds_core.reading.structure.roles import mostly_codes, set_aside
 from mds_core.reading.structure.totals import without_totals
 from mds_core.support.wording import count, listing
 
@@ -134,6 +134,9 @@ def typed_frame(
     currencies = columns.mixed_currencies(body)
     numeric = (known >= words) & ~np.isin(np.arange(body.width), [*codes, *currencies])
     numeric[[j for j in np.flatnonzero(numeric & (words > 1))[:100] if keys.is_a_factor(body, j)]] = False
+    if coded_answers := mostly_codes(block, [j for j in np.flatnonzero(numeric).tolist() if j not in ids + naming]):
+        numeric[coded_answers] = False
+        notes.append(f"Codes were read as categories, not as amounts: {listing([titles[j] for j in coded_answers])}.")
     if (mixed := numeric & (words > 0)).any():
         notes.append(columns.check_bad_cells(body, body.is_text & mixed, titles, options.bad_cells, can_be_text=True))
         numeric &= ~mixed | (options.bad_cells == "gap")
@@ -153,7 +156,7 @@ def typed_frame(
         if j not in ids and words[j] > known[j] >= max(2, words[j] / 4) and not isinstance(values, np.ndarray):
             notes.append(f"'{titles[j]}' has more text than numbers, and was read as text.")
     lowest = np.fmin.reduce(body.numbers, axis=0, initial=0)
-    if coded := [titles[j] for j in np.flatnonzero(numeric & np.isin(lowest, (-999, -9999, -99999)))]:
+    if coded := [titles[j] for j in np.flatnonzero(numeric & np.isin(lowest, (-99, -999, -9999, -99999)))]:
         notes.append(
             f"The lowest value in {listing(coded)} is -999 or the like. If that means a gap, blank those cells."
         )

@@ -30,6 +30,7 @@ class Program:
         return re.fullmatch(self.own_columns, header, re.IGNORECASE) is not None
 
 
+_SAVED_BY_SPSS = r"CLU\d+_\d+|QCL_\d+|FAC\d+_\d+|filter_\$"
 PROGRAMS = (
     Program(
         "Qualtrics",
@@ -64,6 +65,7 @@ PROGRAMS = (
         r"(Start|Completion|Last modified) time|Email|Name|Total points|(Points|Feedback) - .*",
         label="ID",
     ),
+    Program("SPSS", rf"(.*\t)?({_SAVED_BY_SPSS})\t", _SAVED_BY_SPSS),
     Program("KoboToolbox", r"start\tend\t(.*\t)?_uuid\t", r"start|end|today|deviceid|_.*"),
     Program(
         "QIIME",

@@ -30,6 +30,7 @@ def set_aside(block: Block, variables: list[int]) -> dict[str, list[int]]:
         ("codes of the study's design", _design_codes),
         ("survey weights", _survey_weights),
         ("coordinates", _coordinates),
+        ("codes or background before a battery of ratings", _before_a_battery),
         ("sums or means of other columns", _sums),
         ("descriptions of the samples beside the counts", beside_counts),
     ):
@@ -37,6 +38,12 @@ def set_aside(block: Block, variables: list[int]) -> dict[str, list[int]]:
         if columns and (len(columns) < len(variables) or block.body.mostly_text.sum() > 3):
             found[what], variables = columns, [j for j in variables if j not in columns]
     return found
+
+
+def mostly_codes(block: Block, variables: list[int]) -> list[int]:
+    """The codes of groups, if they are most of the numbers: then they are the answers, and read as categories."""
+    codes = _group_codes(block, variables)
+    return codes if len(codes) >= 3 and len(codes) > len(variables) / 2 else []
 
 
 def _near_an_edge(columns: list[int], most: int) -> list[int]:
@@ -95,6 +102,19 @@ def _is_planned(values: Floats) -> bool:
         log_chance = lgamma(n + 1) - k * lgamma(n / k + 1) - n * log(k)
         return bool(log_chance < log(CHANCE) or runs == k or (values[k:] == values[:-k]).all())
     return bool(runs == k and list(sizes.index) == list(range(1, k + 1)))
+
+
+def _before_a_battery(block: Block, variables: list[int]) -> list[int]:
+    """Whole numbers far off the one short scale on which ten or more later columns are answered."""
+    top = block.body.numbers[:ROWS, variables[:1000]]
+    if block.body.transposed or len(variables) <= 10 or len(top) < 30:
+        return []
+    lows, highs = np.fmin.reduce(top, axis=0), np.fmax.reduce(top, axis=0)
+    low, high, is_whole = np.nanmedian(lows), np.nanmedian(highs), ~(top % 1 > 0).any(axis=0)
+    on_scale = is_whole & (np.abs(lows - low) <= 1) & (np.abs(highs - high) <= 1)
+    if low != 1 or not 4 <= high <= 10 or on_scale.sum() < max(10, 0.7 * len(on_scale)):
+        return []
+    return [variables[j] for j in range(int(on_scale.argmax())) if is_whole[j] and highs[j] > 2 * high]
 
 
 def _survey_weights(block: Block, variables: list[int]) -> list[int]:
