@@ -23,6 +23,15 @@ def abundances(rows: int, columns: int, seed: int = 0) -> Floats:
     return np.asarray(rng.poisson(rng.uniform(5, 40, columns) * np.exp(-squared)), dtype=float)
 
 
+def skewed(rows: int, seed: int = 0) -> Floats:
+    """Twelve skewed, correlated amounts with many zeros."""
+    rng = np.random.default_rng(seed)
+    logs = rng.normal(size=(rows, 4)) @ rng.normal(size=(4, 12)) / 2 + rng.normal(size=(rows, 12)) / 3
+    amounts = np.exp(logs).round(2)
+    amounts[:, 2:] *= amounts[:, 2:] > 0.6
+    return np.asarray(amounts)
+
+
 def accounts(rows: int, columns: int = 20, seed: int = 0) -> pd.DataFrame:
     """A business table: a label, a region and `columns` numbers with three decimals."""
     frame = pd.DataFrame(clustered(rows, columns, seed).round(3), columns=[f"measure {i + 1}" for i in range(columns)])

@@ -18,6 +18,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 import mds_core as mds
+from benchmarks.data import skewed
 from benchmarks.timing import heading, row, seconds
 from mds_core.distance.options import METRICS, STANDARDIZATIONS
 from mds_core.sharing.files import pack, unpack
@@ -34,9 +35,7 @@ Features = Iterator[tuple[str, Callable[[], object]]]
 def write_files(folder: Path, size: int) -> None:
     """Skewed, correlated amounts with many zeros: unlike the data of the other benchmarks."""
     rng = np.random.default_rng(size)
-    logs = rng.normal(size=(size, 4)) @ rng.normal(size=(4, 12)) / 2 + rng.normal(size=(size, 12)) / 3
-    amounts = np.exp(logs).round(2)
-    amounts[:, 2:] *= amounts[:, 2:] > 0.6
+    amounts = skewed(size, seed=size)
     labels = pd.Index([f"case {number}" for number in range(size)], name="case")
     table = pd.DataFrame(amounts, labels, [f"v{number}" for number in range(12)])
     table = table.assign(group=rng.choice(["north", "south", "east"], size))

@@ -61,7 +61,7 @@ def _by_kernel(term: Term, a: Floats, b: Floats, weights: Floats | None) -> Floa
     padded = width + -width % AT_ONCE
     rows, columns, factors = np.zeros((len(a), padded)), np.zeros((padded, len(b))), np.zeros(padded)
     rows[:, :width], columns[:width], factors[:width] = a, b.T, 1 if weights is None else weights
-    totals = np.zeros((len(a), len(b)))
+    totals = np.empty((len(a), len(b)))
     _kernel(TERMS.index(term))(rows, columns, factors, totals)
     return totals
 
@@ -88,6 +88,7 @@ def _kernel(kind: int) -> Kernel:
 
         for i in range(len(rows)):
             sums, row = totals[i], rows[i]
+            sums[:] = 0
             for k in range(0, len(columns), AT_ONCE):
                 x0, x1, x2, x3 = row[k], row[k + 1], row[k + 2], row[k + 3]
                 y0, y1, y2, y3 = columns[k], columns[k + 1], columns[k + 2], columns[k + 3]
