@@ -210,3 +210,28 @@ def test_a_log_of_trials_with_a_left_and_a_right_object_is_a_pair_list(rng):
 def test_a_pair_list_that_r_melted_has_each_name_once():
     text = "from,to,km\nNew York,Oslo,5900\nOslo,Lima,11000\nLima,New.York,5870\nNew York,Rome,6900\n"
     assert sorted(read_back(text).labels) == ["Lima", "New York", "Oslo", "Rome"]
+
+
+def test_a_sum_passes_over_gaps_and_a_copy_is_no_sum(rng):
+    votes = pd.DataFrame(rng.integers(20, 900, (30, 4)).astype(float), columns=list("abcd"))
+    votes.loc[::2, "c"] = votes.loc[1::2, "d"] = np.nan
+    assert read_back(csv(votes.assign(valid=votes.sum(axis=1)))).variables == list("abcd")
+    frame = measurements(rng, 30, 3).assign(flag=0)
+    assert "again" in read_back(csv(frame.assign(again=frame["m0"] + rng.normal(0, 1e-8, 30)))).variables
+
+
+def test_months_written_as_numbers_are_occasions(rng):
+    months = 100 * rng.integers(2013, 2016, 30) + rng.integers(1, 13, 30)
+    assert "when" not in read_back(csv(measurements(rng, 30).assign(when=months))).variables
+
+
+def test_flags_beside_measurements_are_no_counts(rng):
+    flags = pd.DataFrame(1 * (rng.random((60, 14)) < 0.2)).add_prefix("f").assign(reforms=rng.poisson(0.6, 60))
+    data = read_back(csv(measurements(rng, 60).join(flags)))
+    assert (len(data.variables), data.content) == (19, "measurements")
+
+
+def test_a_survey_tools_blanks_are_not_asked_about(rng):
+    answers = pd.DataFrame(rng.integers(1, 6, (40, 6))).add_prefix("Q").mask(rng.random((40, 6)) < 0.5)
+    own = pd.DataFrame({"ResponseId": [f"R_{row}" for row in range(40)], "Progress": 100})
+    assert read_back(csv(own.join(answers))).frame[answers.columns].isna().sum().sum() == answers.isna().sum().sum()

@@ -111,7 +111,7 @@ def _are_ratings(rows: Dataset, but: Sequence[str] = ()) -> bool:
     return rows.content == "measurements" and bool(is_scaled)
 
 
-def answers_in_words(rows: Dataset, but: Collection[str | None] = ()) -> list[str]:
+def answers_in_words(rows: Dataset, but: Collection[object] = ()) -> list[str]:
     """The variables with a few answers to choose from, such as yes and no, if they outnumber those of numbers."""
     numeric = set(rows.numeric_variables)
     words = [name for name in rows.variables if name not in numeric and name not in but]

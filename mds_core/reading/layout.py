@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from mds_core.data.dataset import Dataset, Source
+from mds_core.data.levels import is_text
 from mds_core.data.read_options import Decimal, LeftOut, ReadOptions
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import sizes
@@ -164,9 +165,8 @@ def _ask_if_only_remarks(table: Dataset) -> None:
     """Reviews with their stars would give a map of the stars, which looks like one of the reviews."""
     if len(table.numeric_variables) != 1 or len(table.variables) > 3 or len(table.labels) < 10:
         return
-    texts = table.frame.iloc[:200].reset_index(allow_duplicates=True).select_dtypes("str")
-    for name, column in texts.items():
-        if column.nunique() > column.count() / 2 and column.str.count(" ").mean() >= 5:
+    for name, column in table.frame.iloc[:200].reset_index(allow_duplicates=True).items():
+        if is_text(column) and column.nunique() > column.count() / 2 and column.str.count(" ").mean() >= 5:
             number = table.numeric_variables[0]
             raise Question(
                 f"The free text in '{name}' cannot be mapped, and the only numbers are those in '{number}'. To map "

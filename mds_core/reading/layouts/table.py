@@ -101,8 +101,9 @@ def _with_content(dataset: Dataset, block: Block, options: ReadOptions, notes: N
     """Settles what blanks mean, and then whether the numbers are counts."""
     variables, frame = dataset.numeric_variables, dataset.frame
     values = counts.sample_of(frame, variables)
-    # A mark such as NA says that the value is unknown.
-    if options.blanks is None and np.isnan(values).any() and not (block.body.forms == MARK).mean() > 0.1:
+    # A survey tool's blanks are unanswered questions, and a mark such as NA says that the value is unknown.
+    may_be_zero = options.blanks is None and not (block.program.name and block.program.content is None)
+    if may_be_zero and np.isnan(values).any() and not (block.body.forms == MARK).mean() > 0.1:
         counts.check_blanks(values)
     if options.blanks == "zero" and (blanks := count_gaps(frame[variables])):
         frame = pd.concat([frame[variables].fillna(0.0), frame.drop(columns=variables)], axis=1)[frame.columns]

@@ -71,17 +71,17 @@ def beside_counts(block: Block, variables: list[int]) -> list[int]:
     if block.body.transposed or len(variables) < 10:
         return []
     values = block.body.numbers[:: max(1, block.body.height // max(20, SAMPLE_CELLS // len(variables)))][:, variables]
-    is_whole = ~(np.floor(values) < values).any(axis=0)
+    is_whole = np.asarray(~(np.floor(values) < values).any(axis=0))
     fits = ~(values < 0).any(axis=0) & (is_whole | (np.mean(is_whole[(values > 0).any(axis=0)]) < 0.6))
     candidates = np.array(variables)[fits]
     run = max(np.split(candidates, np.flatnonzero(np.diff(candidates) > 1) + 1), key=len)
     inside = np.isin(variables, run)
     if inside.all() or inside.mean() < 0.6 or not are_sparse(values[:, inside]):
         return []
-    # Ticks beside other answers are a survey, and more counts beyond a stray column are counts still.
-    is_apart = (
-        np.nanmax(values[:, inside]) > 1 and np.mean(values[:, ~inside] == 0) < np.mean(values[:, inside] == 0) / 2
-    )
+    highest = np.fmax.reduce(values[:, inside], axis=0)
+    are_amounts = np.isin(highest[highest > 0], (1, 2, 3, 4, 5)).mean() <= 0.5
+    # Ticks and small codes beside other answers are a survey, and more counts beyond a stray column are counts still.
+    is_apart = are_amounts and np.mean(values[:, ~inside] == 0) < np.mean(values[:, inside] == 0) / 2
     return [j for j, is_count in zip(variables, inside, strict=True) if not is_count] if is_apart else []
 
 

@@ -66,6 +66,7 @@ PROGRAMS = (
         label="ID",
     ),
     Program("SPSS", rf"(.*\t)?({_SAVED_BY_SPSS})\t", _SAVED_BY_SPSS),
+    Program("Stata", r"(.*\t)?(_est_\w+|_merge)\t", r"_est_\w+|_merge"),
     Program("KoboToolbox", r"start\tend\t(.*\t)?_uuid\t", r"start|end|today|deviceid|_.*"),
     Program(
         "QIIME",

@@ -61,7 +61,8 @@ def _occasions(block: Block, variables: list[int]) -> list[int]:
         is_year = bool(vocabulary.YEAR.search(vocabulary.words(name))) and 1500 <= low <= high <= 2200
         is_unnamed_year = 1940 <= low < high <= 2040 and len(values) >= 10 and len(variables) < FEW_COLUMNS
         is_occasion = vocabulary.says(vocabulary.OCCASION_HEADER, name) and len(np.unique(values)) <= len(values) / 2
-        if is_year or is_unnamed_year or is_occasion:
+        is_month = 190001 <= low <= high <= 210012 and len(values) >= 10 and (np.abs(values % 100 - 6.5) < 6).all()
+        if is_year or is_unnamed_year or is_occasion or is_month:
             found.append(j)
     return found
 
@@ -110,7 +111,7 @@ def _before_a_battery(block: Block, variables: list[int]) -> list[int]:
     if block.body.transposed or len(variables) <= 10 or len(top) < 30:
         return []
     lows, highs = np.fmin.reduce(top, axis=0), np.fmax.reduce(top, axis=0)
-    low, high, is_whole = np.nanmedian(lows), np.nanmedian(highs), ~(top % 1 > 0).any(axis=0)
+    low, high, is_whole = np.nanmedian(lows), np.nanmedian(highs), np.asarray(~(top % 1 > 0).any(axis=0))
     on_scale = is_whole & (np.abs(lows - low) <= 1) & (np.abs(highs - high) <= 1)
     if low != 1 or not 4 <= high <= 10 or on_scale.sum() < max(10, 0.7 * len(on_scale)):
         return []
@@ -144,9 +145,9 @@ def _sums(block: Block, variables: list[int]) -> list[int]:
     if len(variables) < 3 or block.body.height < 4:
         return []
     numbers = block.body.numbers[: max(20, min(ROWS, 10**6 // len(variables)))][:, variables]
-    numbers = numbers[~np.isnan(numbers).any(axis=1)]
-    if len(numbers) < 4:
-        return []
+    is_complete = ~np.isnan(numbers).any(axis=1)
+    # Where nearly every row has a gap, as for parties that stood in some districts, a sum passes over them.
+    numbers = numbers[is_complete] if is_complete.sum() >= 4 else np.nan_to_num(numbers)
     names = [block.names[j] for j in variables]
     parts = _sets_of_parts(names)
     # A few rows, and those with the fewest zeros, rule out nearly every set.
@@ -210,4 +211,5 @@ def _share_made_of(numbers: Floats, target: int, parts: Flags, terms: float) -> 
     fits = agree(given, computed, len(columns) if terms == 1 else 1)
     # A near copy of one column is no sum, whatever small numbers are added to it.
     nearest = np.abs(numbers[:, columns] - given[:, None]).mean(axis=0).min()
-    return float(fits.mean()) if np.median(np.abs(given - computed)) < nearest / 10 else 0
+    is_copy = nearest <= max(10 * np.median(np.abs(given - computed)), 1e-5 * np.abs(given).mean())
+    return 0 if is_copy else float(fits.mean())
