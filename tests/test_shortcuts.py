@@ -10,7 +10,7 @@ import mds_core as mds
 from mds_core.insight import nulls
 from mds_core.solvers.methods import METHODS
 from mds_core.solvers.stress import kernels, search, sketch
-from mds_core.solvers.stress.disparities import stress_of
+from mds_core.solvers.stress.disparities import disparities, stress_of
 from mds_core.solvers.stress.fit import fit_stress
 from mds_core.solvers.stress.pairs import lay_out
 from mds_core.solvers.stress.strips import in_strips
@@ -71,6 +71,11 @@ def test_a_sketch_spreads_in_the_units_of_all_the_pairs():
     sample = np.random.default_rng(0).choice(SIZE, found.pairs.size, replace=False)
     spread = found.spread(points[sample] / found.pairs.unit) * pairs.unit
     assert_allclose(np.linalg.norm(spread - points, axis=1), matrix[sample].min(axis=0), atol=1e-12)
+
+
+def test_ordinal_disparities_follow_differences_in_the_last_digits():
+    ranks = np.random.default_rng(0).permutation(100_000)
+    assert_allclose(disparities(1 + 3e-12 * ranks, ranks + 1.0, "ordinal"), ranks + 1.0)
 
 
 def wide(signal=0.0):

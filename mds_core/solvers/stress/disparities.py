@@ -72,10 +72,19 @@ def dot(left: Floats, right: Floats, weights: Floats | None = None) -> float:
 
 def _near_to_far(dissimilarities: Floats, distances: Floats) -> Indices:
     """The pairs in order of dissimilarity, and ties in the map's."""
-    order = np.argsort(dissimilarities)
+    order = _ascending(dissimilarities)
     rises = rises_in(dissimilarities[order])
     tied = np.flatnonzero(~(rises & np.append(rises[1:], True)))
     pairs = order[tied]
     # One key, the run plus a fraction for the map's distance, sorts several times as fast as two.
     order[tied] = pairs[np.argsort(np.cumsum(rises[tied]) + distances[pairs] / (2 * distances.max() or 1.0))]
     return order
+
+
+def _ascending(values: Floats) -> Indices:
+    """`np.argsort`, in half the time for many values: a plain sort, with each one's position in its last bits."""
+    bits = len(values).bit_length()
+    keys = np.sort(values.astype(float).view(np.int64) >> bits << bits | np.arange(len(values)))
+    nearly = keys & (2**bits - 1)
+    # A stable sort is quick where little is out of order.
+    return np.asarray(nearly[np.argsort(values[nearly], kind="stable")])
