@@ -11,6 +11,8 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import connect
 from websockets.typing import Subprotocol
 
+from mds_core.figures.parcels import DIGEST_LENGTH
+
 
 class Client:
     def __init__(self, url: str) -> None:
@@ -110,8 +112,10 @@ class Client:
     def labels(self) -> list[str]:
         """Those of the map on the page."""
         (chart,) = (each for each in self.of_kind("bidi_component") if each.id.endswith("-map"))
-        traces = json.loads(json.loads(chart.json or chart.mixed.json)["figure"])["data"]
-        return [label for trace in traces for label in trace.get("customdata", [])]
+        digest = json.loads(json.loads(chart.json or chart.mixed.json)["brief"])["parcels"]["labels"]
+        (parcel,) = (each.bytes for each in self.of_kind("bidi_component") if each.id.endswith(digest))
+        labels: list[str] = json.loads(parcel[DIGEST_LENGTH + 4 :])
+        return labels
 
     def close(self) -> None:
         self.socket.close()

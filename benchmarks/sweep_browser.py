@@ -60,7 +60,7 @@ def _settings(visitor: Visitor) -> Features:
 
 
 def find(visitor: Visitor, label: str) -> None:
-    field = visitor.page.locator("[class*=st-key-find] input")
+    field = visitor.page.get_by_role("combobox", name="Find an object")
     field.click()
     field.fill(label)
     field.press("Enter")

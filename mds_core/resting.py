@@ -13,7 +13,7 @@ from mds_core.errors import InputError
 from mds_core.insight.vectors import numeric_columns
 from mds_core.settings import Settings
 from mds_core.solvers.methods import METHODS
-from mds_core.view import View
+from mds_core.view import COLUMN_FIELDS, View
 
 
 def for_data(settings: Settings, data: Dataset) -> Settings:
@@ -43,13 +43,12 @@ def methods_for(space: Space) -> list[str]:
 def for_map(view: View, result: Analysis) -> View:
     """Without the columns and objects that this map lacks."""
     attributes = result.space.dataset.attributes
-    columns = {
-        name: None for name in ("color", "size", "symbol", "label_by") if getattr(view, name) not in attributes.columns
-    }
+    columns = {name: None for name in COLUMN_FIELDS if getattr(view, name) not in attributes.columns}
     numeric = set(numeric_columns(attributes)) if view.arrows else set()
     arrows = [name for name in view.arrows if name in numeric]
     selection, design = view.selection and among(result.labels, view.selection), view.design.among(attributes.columns)
-    return view.changed(arrows=arrows, selection=selection, design=design, **columns)
+    only = view.only and among(result.labels, view.only)
+    return view.changed(only=only, arrows=arrows, selection=selection, design=design, **columns)
 
 
 def metrics_for(data: Dataset) -> list[str]:

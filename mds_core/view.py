@@ -19,6 +19,8 @@ PAGES = ("map", "data", "steps", "fit", "explain", "compare")
 OUTLINES = ("none", "hull", "ellipse")
 MAX_CLUSTERS = MAX_SEGMENTS
 MAX_NEIGHBOURS = 20
+COLUMN_FIELDS = ("color", "size", "symbol", "label_by", "path_order", "path_by")
+"""The fields of a view that name one column each."""
 LONGEST_TITLE, LONGEST_SOURCE, LONGEST_AXIS_NAME = 120, 240, 60
 PICTURE_SIZES = ("slide", "square", "85mm", "170mm")
 PICTURE_BACKGROUNDS = ("white", "dark", "transparent")
@@ -95,7 +97,7 @@ class View(Choices):
     labels: bool | None = None
     """Whether the dots are labelled. By default they are, unless their labels are only row numbers."""
     outline: str = choice("none", OUTLINES)
-    """Drawn around each colour's group, in 2D."""
+    """Drawn around each colour's group. In 3D they are solids."""
     arrows: tuple[str, ...] = ()
     species: bool = False
     """Draw each variable as a point, at its weighted average of the objects."""
@@ -111,6 +113,14 @@ class View(Choices):
     """The fact about the respondents that colours the plot of INDSCAL's weights."""
     design: Design = Design()  # noqa: RUF009 (it is frozen)
     """How the rows were collected, for the tests on Explain."""
+    path_order: str | None = None
+    """The column in whose order the dots are joined into paths."""
+    path_by: str | None = None
+    """The column that the dots of one path share. Without it, there is one path."""
+    path_step: str | None = None
+    """The value of `path_order` at which the slider stands."""
+    only: tuple[str, ...] = ()
+    """If any, the only objects that are drawn. The others still shape the map."""
     selection: tuple[str, ...] = ()
     neighbours: int = number(5, 0, MAX_NEIGHBOURS)
     """How many true neighbours a lone selected object is joined to."""
@@ -123,6 +133,8 @@ class View(Choices):
     zoom: tuple[float, ...] | None = rule(None, "four numbers: left, right, bottom and top", _is_window)
     camera: tuple[float, ...] | None = rule(None, "nine numbers", lambda values: _are_finite(values, 9))
     """In 3D: x, y and z of the eye, of the point it looks at, and of the direction that is up."""
+    spin: bool = False
+    """Whether a 3D map turns slowly on screen."""
     heatmap: str = choice("B", ("B", "D"))
     by_similarity: bool = False
     """Order the heatmap's rows so that alike objects are adjacent."""
@@ -163,12 +175,16 @@ class View(Choices):
         )
         return replace(view, hidden=()) if is_recoloured and "hidden" not in changes else view
 
-    def limited_to(self, labels: "pd.Index[Any]", columns: Collection[str], groups: Collection[str]) -> Self:
-        """A copy that names no object, column or group but these. Text that was typed, such as the title, stays."""
+    def limited_to(
+        self, labels: "pd.Index[Any]", columns: Collection[str], groups: Collection[str], steps: Collection[str] = ()
+    ) -> Self:
+        """A copy that names no object, column, group or step but these. Typed text, such as the title, stays."""
         moved, groups = set(among(labels, tuple(dict(self.label_offsets)))), set(groups)
         arrows = [name for name in self.arrows if name in columns]
         return self.changed(
-            **{name: None for name in ("color", "size", "symbol", "label_by") if getattr(self, name) not in columns},
+            **{name: None for name in COLUMN_FIELDS if getattr(self, name) not in columns},
+            path_step=self.path_step if self.path_step in steps and self.path_order in columns else None,
+            only=among(labels, self.only),
             arrows=arrows,
             rankings=self.rankings and [name for name in self.rankings if name in columns or name == self.liking],
             liking_by=self.liking and self.liking_by,
@@ -195,7 +211,8 @@ class View(Choices):
     @property
     def columns(self) -> list[str]:
         """The columns that the view shows."""
-        names = (self.grouped_by, self.size, self.symbol, self.label_by, *self.arrows, *self.design.columns)
+        paths = (self.path_order, self.path_by) if self.path_order else ()
+        names = (self.grouped_by, self.size, self.symbol, self.label_by, *paths, *self.arrows, *self.design.columns)
         return list(dict.fromkeys(name for name in names if name is not None))
 
     @property

@@ -11,8 +11,7 @@ from pages.shell.frame.header import header
 from pages.shell.panels import dot_controls, inspector, map_controls, respondent_panels, segment_panel, style_menu
 from pages.shell.session import screen
 from pages.shell.session.files import sample_of
-from pages.shell.session.state import change_settings, select, session
-from pages.shell.widgets.controls import object_picker
+from pages.shell.session.state import change_settings, session
 from pages.shell.widgets.messages import fold_notes
 
 navigation.frame()
@@ -22,7 +21,7 @@ top = st.container(gap="xxsmall")
 with top:
     dot_controls.line()
 project = screen.project()
-result, selection, sample = project.analysis, project.view.selection, sample_of(session().inputs.data)
+result, sample = project.analysis, sample_of(session().inputs.data)
 
 with top:
     source = result.dataset.source
@@ -43,27 +42,23 @@ with top:
 with st.container(horizontal=True, vertical_alignment="bottom", key="map_controls"):
     map_controls.dimension_switch(project)
     map_controls.color_choice(project)
-    object_picker(
-        "Find an object",
-        "find",
-        result.labels,
-        selection[0] if len(selection) == 1 else None,
-        lambda label: select([label] if label else []),
-        width=220,
-    )
     style_menu.show(project)
     map_controls.orient_menu(project)
     respondent_panels.stability_switch(project)
 
 respondent_panels.stability_line(project)
-map_controls.draw(project)
-segment_panel.under_map(project)
-inspector.inspect(project)
-if result.method.takes_starts:
-    st.caption(
-        f"Stress-1 is {screen.stress1(result):.3f}; {starts_sentence(result)} The Fit page says whether that is good. "
-        + results.cached(hidden_axes_note, result, project.view.geometry)
-    )
-if sample:
-    st.caption(f"Data: {SAMPLES[sample].credit}")
+# On a wide screen the panel's room is always kept, so that a click does not move the map from under the pointer.
+with st.container(key="map_and_panel"):
+    with st.container(key="map_side"):
+        map_controls.draw(project)
+    with st.container(key="map_panel"):
+        segment_panel.under_map(project)
+        inspector.inspect(project)
+        if result.method.takes_starts:
+            st.caption(
+                f"Stress-1 is {screen.stress1(result):.3f}; {starts_sentence(result)} The Fit page says whether that "
+                f"is good. {results.cached(hidden_axes_note, result, project.view.geometry)}"
+            )
+        if sample:
+            st.caption(f"Data: {SAMPLES[sample].credit}")
 map_controls.follow_with_shares(result)

@@ -161,10 +161,20 @@ class Visitor:
     def points(self):
         """Each drawn object's coordinates, by label."""
         return self.plot(
-            """Object.fromEntries(plot._fullData.filter((trace) => trace.customdata).flatMap((trace) =>
-                trace.customdata.map((label, at) => [label,
-                    [trace.x, trace.y, trace.z].filter(Boolean).map((axis) => axis[at])])))"""
+            """Object.fromEntries(plot.explorer.cloud.traces.flatMap(({ rows = [] }, trace) =>
+                Array.from(rows, (row, at) => [plot.explorer.cloud.labels[row],
+                    [..."xyz"].flatMap((axis) => plot._fullData[trace][axis]?.[at] ?? [])])))"""
         )
+
+    def selected(self):
+        """The labels of the objects that are ringed."""
+        return self.plot("Array.from(plot.explorer.selected, (row) => plot.explorer.cloud.labels[row])")
+
+    def find(self, text):
+        field = self.page.get_by_role("combobox", name="Find an object").first
+        field.fill(text)
+        field.press("Enter")
+        self.settle()
 
     def camera(self):
         camera = self.plot("plot._fullLayout.scene._scene.getCamera()")
@@ -191,7 +201,7 @@ class Visitor:
         x, y = self.on_screen(label)
         self.page.mouse.move(x - 2, y - 2)
         self.page.mouse.move(x, y, steps=2)
-        self.page.wait_for_selector(".hovertext")
+        self.page.wait_for_selector(".mds-hover")
         self.page.mouse.click(x, y, delay=60)
         self.page.get_by_role("heading", name=label).wait_for()
         self.settle()

@@ -15,7 +15,7 @@ from shapes import TRICKY, tricky_table
 import mds_core as mds
 
 BOXES = (
-    "[...plot.querySelectorAll('.annotation-text')].map((text) => [text.textContent, "
+    "[...plot.querySelectorAll('.annotation-text, .mds-label:not([data-kind=axis])')].map((text) => [text.textContent, "
     "text.getBoundingClientRect().toJSON()])"
 )
 
@@ -84,12 +84,12 @@ def test_the_camera_survives_a_recolouring_a_click_and_a_page_change(server, vis
     visitor.choose("view_color", "island")
     assert "Biscoe (167)" in visitor.plot("plot._fullData.map((trace) => trace.name)")
     visitor.click_dot("Gentoo 34")
-    assert "True neighbour" in visitor.plot("plot._fullData.map((trace) => trace.name)")
+    assert "True neighbour" in visitor.text
     assert visitor.page.get_by_role("heading", name="Gentoo 34").count() == 1
     assert_allclose(visitor.camera(), turned, atol=1e-6)
     visitor.go_to("Explain")
     assert_allclose(visitor.camera(), turned, atol=1e-6)
-    assert "Selected" in visitor.plot("plot._fullData.map((trace) => trace.name)")
+    assert visitor.selected() == ["Gentoo 34"]
 
 
 def test_the_zoom_survives_a_recolouring_and_a_lasso_selects(server, visit):
@@ -136,11 +136,11 @@ def test_a_group_hidden_by_the_legend_takes_its_labels_along_until_a_recolouring
     visitor.go_to("Explain")
     assert species_labelled() == {"Chinstrap", "Gentoo"}
     visitor.choose("view_color", "island")
-    assert visitor.plot("plot._fullData.map((trace) => trace.visible)") == [True] * 3
+    assert visitor.plot("plot.explorer.cloud.shown.length") == 342
     assert species_labelled() == {"Adelie", "Chinstrap", "Gentoo"}
 
 
-def test_a_lasso_on_a_sampled_map_leaves_a_hidden_group_alone(server, visit, tmp_path):
+def test_a_lasso_on_a_large_map_leaves_a_hidden_group_alone(server, visit, tmp_path):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(12_000, 2)), columns=["x", "y"]).round(3)
     visitor = visit(server)
     visitor.upload(saved(frame.assign(side=["east", "west"] * 6000).rename(index="o{}".format), tmp_path))
@@ -295,7 +295,7 @@ def test_users_text_stays_text_on_pages_and_in_the_report(server, visit, tmp_pat
     page.goto((tmp_path / "report.html").as_uri())
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
     page.wait_for_function(
-        "[...document.querySelectorAll('.figure')].every((figure) => figure.querySelector('.main-svg'))"
+        "[...document.querySelectorAll('.figure, .map')].every((figure) => figure.querySelector('.main-svg'))"
     )
     assert set(TRICKY) <= set(page.locator(".annotation-text").all_text_contents())
     assert not page.locator("body img, body u, body i").count()

@@ -29,7 +29,7 @@ def test_both_kinds_of_link_reopen_the_same_map_after_a_restart(visit, shops, tm
         maker.choose("method", "Non-metric")
         maker.click("3D")
         maker.choose("view_color", "region")
-        maker.choose("find", "Shop 7")
+        maker.find("Shop 7")
         maker.go_to("Explain")
         maker.click("Variable arrows")
         maker.turn_camera()
@@ -113,7 +113,7 @@ def test_a_view_only_link_opens_on_its_map_and_fits_a_phone(server, visit, shops
     for part in (".mds-plot", ".legend"):
         box = reader.page.locator(part).first.bounding_box()
         assert box["y"] + box["height"] <= 667
-    reader.choose("find", "Shop 7")
+    reader.find("Shop 7")
     reader.reload()
     assert "Shop 7 · region: S" in reader.text
     reader.click("Make a map of your own")

@@ -94,7 +94,7 @@ def test_the_methods_paragraph_tells_of_pooled_ratings_and_missing_pairs():
 def test_the_report_has_a_3d_map_if_the_fit_has_a_third_axis(dimensions):
     result = mds.analyze(np.random.default_rng(0).normal(size=(12, 5)), dimensions=dimensions)
     figures = re.findall(r'<script type="application/json">(.*?)</script>', mds.export.report(result).decode())
-    in_3d = [figure for figure in figures if json.loads(figure)["data"][0]["type"] == "scatter3d"]
+    in_3d = [figure for figure in figures if "scene" in json.loads(figure).get("layout", {})]
     assert bool(in_3d) == (dimensions >= 3)
 
 
@@ -112,9 +112,9 @@ def words_of(report):
 def test_the_report_leads_with_the_title_the_map_and_the_segments_and_folds_the_rest():
     view = mds.View(title="Birds <b>& bills</b>", clusters=3)
     in_view, _, folded = words_of(mds.export.report(mds.analyze(PENGUINS), view)).partition("<details>")
-    assert re.findall(r'<h1>.*?</h1>|class="figure"|<h2>.*?</h2>', in_view) == [
+    assert re.findall(r'<h1>.*?</h1>|class="map"|<h2>.*?</h2>', in_view) == [
         "<h1>Birds &lt;b&gt;&amp; bills&lt;/b&gt;</h1>",
-        'class="figure"',
+        'class="map"',
         "<h2>Segments</h2>",
     ]
     assert "Stress-1" in folded
@@ -134,6 +134,6 @@ def test_columns_that_are_asked_for_are_in_the_report_s_hover_and_in_a_table():
         frame.assign(owner=[f"Owner {name}" for name in "UVWXYZ"]).set_axis(list("abcdef")).rename_axis("id")
     )
     report = mds.export.report(result, also=["owner"])
-    assert b"owner: Owner Z" in report
+    assert b"Owner Z" in report.partition(b"<details>")[0]
     assert "<td>Owner Z</td>" in words_of(report)
     assert b"Owner Z" not in mds.export.report(result)

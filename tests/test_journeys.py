@@ -103,7 +103,7 @@ def test_a_business_analyst_exports_the_accounts_most_like_one(server, visit, tm
     assert visitor.plot("plot._fullData.map((trace) => trace.name)") == ["APAC", "EMEA", "NA"]
     assert len(visitor.points()) == 5000
     chosen = numbers.dropna().index[0]
-    visitor.choose("find", str(chosen))
+    visitor.find(str(chosen))
     exported = pd.read_csv(
         io.BytesIO(visitor.download("Download these neighbours")), index_col=0, keep_default_na=False
     )

@@ -57,7 +57,7 @@ def test_nothing_forms_a_square_matrix_above_the_limit():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200e6
-    assert "of 30,000 objects drawn" in report
+    assert "objects drawn" not in report
     assert "random sample of 200" in report
 
 

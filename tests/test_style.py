@@ -11,8 +11,9 @@ from numpy.testing import assert_allclose
 
 import mds_core as mds
 from mds_core.figures.arrows import default_arrows
+from mds_core.figures.details import lines_of
+from mds_core.figures.finding import lassoed
 from mds_core.figures.labels import Sheet, place_labels
-from mds_core.figures.lasso import lassoed
 from mds_core.figures.scatter import scene_spec
 from mds_core.figures.scenery import scene_of
 from mds_core.figures.style import Canvas, to_json
@@ -109,7 +110,7 @@ def test_a_hidden_group_takes_its_outline_and_labels_along_and_escapes_the_lasso
     figure = mds.figures.map(PENGUINS, STYLE, outline="hull")
     assert [trace.visible for trace in figure.data if trace.fill] == [True, True, "legendonly"]
     assert {name.split()[0] for name in labels(figure)} == {"Adelie", "Gentoo", "body"}
-    circled = lassoed(PENGUINS, STYLE, np.array([[-9, -9], [9, -9], [9, 9], [-9, 9.0]]))
+    circled = lassoed(PENGUINS, STYLE, np.array([[-9, -9], [9, -9], [9, 9], [-9, 9.0]]), np.eye(4)[[0, 1, 3]])
     assert len(circled) == 342 - 68
     assert STYLE.changed(title="").hidden
     assert not STYLE.changed(color="island").hidden
@@ -211,7 +212,7 @@ def test_a_heatmap_names_every_row_where_there_is_room(size, width):
 
 def test_a_scene_can_leave_out_all_but_the_columns_shown_and_refuses_damage():
     scene = scene_of(mds.Project(PENGUINS, STYLE), hovered=())
-    assert scene.details[0] == "\nspecies: Adelie"
+    assert lines_of(scene.details, np.array([0]))[0] == "\nspecies: Adelie"
     assert "island" not in to_json(scene_spec(scene, Canvas()))
     for damage in ({"labels": ["a"]}, {"points": scene.points * np.nan}, {"groups": replace(scene.groups, names=[])}):
         with pytest.raises(mds.InputError, match="damaged"):

@@ -1,5 +1,6 @@
 """The elements of the report. Every piece of users' text passes through `escape`, here or in a figure."""
 
+from base64 import b64encode
 from collections.abc import Collection, Iterable
 from html import escape
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mds_core.figures.live import Live
 from mds_core.figures.marks import written
 from mds_core.figures.style import CONFIG, Spec, to_json
 
@@ -52,11 +54,20 @@ def table(frame: pd.DataFrame) -> str:
 
 def figure(spec: Spec, on_phone: Spec | None = None) -> str:
     """A figure whose labels were laid out for a width has a second layout for a narrow screen."""
-    scripts = (
-        f'<script type="application/json">{to_json({**each, "config": CONFIG})}</script>'
-        for each in filter(None, [spec, on_phone])
-    )
+    scripts = (_script({**each, "config": CONFIG}) for each in filter(None, [spec, on_phone]))
     return f'<div class="figure">{"".join(scripts)}</div>'
+
+
+def explorer(wide: Live, narrow: Live) -> str:
+    """A map is laid out for a width, so it has a second brief for a narrow screen. The two share most parcels."""
+    parcels = {
+        digest: [each.text, b64encode(each.arrays).decode()] for digest, each in (wide.parcels | narrow.parcels).items()
+    }
+    return f'<div class="map">{"".join(map(_script, [wide.brief, narrow.brief, parcels]))}</div>'
+
+
+def _script(content: Spec) -> str:
+    return f'<script type="application/json">{to_json(content)}</script>'
 
 
 def _rounded(column: "pd.Series[Any]", significant: int) -> list[str]:

@@ -8,14 +8,14 @@ import pandas as pd
 
 from mds_core.analysis import Analysis
 from mds_core.export import summary
-from mds_core.export.markup import figure, folded, results_table, table, text
+from mds_core.export.markup import explorer, figure, folded, results_table, table, text
 from mds_core.export.paragraph import methods
 from mds_core.export.segment_sections import segment_sections
 from mds_core.figures import charts, heatmaps
+from mds_core.figures.live import live_map
 from mds_core.figures.marks import HOVERED_COLUMNS
-from mds_core.figures.scatter import scene_spec
 from mds_core.figures.scene import Scene
-from mds_core.figures.scenery import find_shares, scene_of
+from mds_core.figures.scenery import MOST_EXPLORED, find_shares, scene_of
 from mds_core.figures.style import Cached, Canvas, compute
 from mds_core.figures.weights import weights_scene, weights_spec
 from mds_core.insight.contrast import contrast, contributions
@@ -38,7 +38,7 @@ def sections(trimmed: Project, also: tuple[str, ...]) -> Iterator[str]:
     cached = cache(compute)
     usual = dict.fromkeys([*view.arrows, *result.dataset.attributes.columns[:HOVERED_COLUMNS]])
     hovered = [*also, *usual][: max(len(also), HOVERED_COLUMNS)] if also else None
-    yield map_figure(scene_of(trimmed, cached, hovered))
+    yield map_figure(scene_of(trimmed, cached, hovered, MOST_EXPLORED))
     yield from (text("p", sentence) for sentence in respondent_sentences(result, view))
     if weights := weights_scene(result, view):
         yield folded("The respondents' weights", [figure(weights_spec(weights, DESKTOP), weights_spec(weights, PHONE))])
@@ -47,7 +47,7 @@ def sections(trimmed: Project, also: tuple[str, ...]) -> Iterator[str]:
     if also:
         yield folded("The objects", _objects(result, also))
     if len(result.axes) >= 3:
-        other = scene_of(replace(trimmed, view=view.changed(three_d=not view.three_d)), hovered=hovered)
+        other = scene_of(replace(trimmed, view=view.changed(three_d=not view.three_d)), cached, hovered, MOST_EXPLORED)
         yield folded("The map in 2D" if view.three_d else "The map in 3D", [map_figure(other)])
     yield from (f'<p class="note">{text("span", f"Note: {note}")}</p>' for note in result.notes)
     yield folded(
@@ -64,7 +64,7 @@ def sections(trimmed: Project, also: tuple[str, ...]) -> Iterator[str]:
 def map_figure(scene: Scene) -> str:
     """The title is the page's heading."""
     scene = replace(scene, view=scene.view.changed(title=""))
-    return figure(scene_spec(scene, DESKTOP), scene_spec(scene, PHONE))
+    return explorer(live_map(scene, DESKTOP), live_map(scene, PHONE))
 
 
 def _findings(project: Project, cached: Cached) -> Iterator[str]:

@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 from mds_core.analysis import Analysis
 from mds_core.export.sections import map_figure, sections
 from mds_core.export.segment_sections import segment_list
+from mds_core.figures.live import explorer_source
 from mds_core.project import Project, as_project
 from mds_core.sharing.picture import Picture, title_of
 from mds_core.sharing.trimming import trim
@@ -32,4 +33,5 @@ def report(result: Analysis | Project | Picture, view: View | None = None, *, al
         project = trim(as_project(result, view), also)
         title, body = title_of(project.view, len(project.analysis.labels)), list(sections(project, tuple(also)))
     template = Template(Path(__file__).with_name("report.html").read_text("utf-8"))
-    return template.substitute(plotly=get_plotlyjs(), title=escape(title), body="\n".join(body)).encode()
+    sources = {"plotly": get_plotlyjs(), "explorer": explorer_source("js"), "styles": explorer_source("css")}
+    return template.substitute(sources, title=escape(title), body="\n".join(body)).encode()

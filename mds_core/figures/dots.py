@@ -1,13 +1,15 @@
 """The dots of a map, and their legend."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from mds_core.figures.details import lines_of
 from mds_core.figures.marks import SYMBOLS, symbol_of_group
 from mds_core.figures.scene import Groups, Scene
 from mds_core.figures.stage import MOST_IN_SVG, Stage
-from mds_core.figures.style import GREY, PLAIN, Spec
+from mds_core.figures.style import GREY, PAPER, PLAIN, Spec
 from mds_core.figures.text import escaped, plain, shortened, told_apart
 from mds_core.support.arrays import Floats, Indices
 from mds_core.support.lazy import lazy
@@ -15,16 +17,23 @@ from mds_core.support.lazy import lazy
 LEGEND_LETTERS = 26
 CROWD, TOP_LAYER = 500, 30
 SMALL_PLOT = 400
+# Past this many, dots are specks. In 3D they are then squares, of which each costs two triangles and not dozens.
+THRONG = 10_000
+MOST_RIMMED = 3000
+_DIAMETERS = ((60, 10), (CROWD, 7.5), (3000, 5.5), (THRONG, 4), (50_000, 3), (np.inf, 2.2))
+"""In pixels, for up to so many dots."""
 
 
 @dataclass(frozen=True, eq=False)
 class Dots:
     scene: Scene
+    is_live: bool = False
+    """A live map's traces name their objects by position, and the browser fills in their places."""
 
     @property
     def recede(self) -> bool:
         """The dots of a crowd shrink, or they would bury a selected object and its neighbours."""
-        return len(self.scene.labels) > CROWD and 0 < len(self.scene.view.selection) <= 2
+        return not self.is_live and len(self.scene.labels) > CROWD and 0 < len(self.scene.view.selection) <= 2
 
     @property
     def legend(self) -> tuple[str, list[str]]:
@@ -51,23 +60,25 @@ class Dots:
     def _colored(self, stage: Stage) -> list[Spec]:
         if self.scene.groups:
             return self._grouped(stage, self.scene.groups)
+        is_kept = self.scene.is_kept
         if self.scene.amounts is None:
-            return [self._trace(stage, np.arange(len(self.scene.labels)), color=PLAIN)]
+            return [self._trace(stage, np.flatnonzero(is_kept), color=PLAIN)]
         values = self.scene.amounts.values
-        known, blank = np.flatnonzero(~np.isnan(values)), np.flatnonzero(np.isnan(values))
+        known, blank = np.flatnonzero(~np.isnan(values) & is_kept), np.flatnonzero(np.isnan(values) & is_kept)
         trace = self._trace(stage, known, color=values[known], coloraxis="coloraxis")
         return [trace, self._trace(stage, blank, color=GREY)] if len(blank) else [trace]
 
     def _grouped(self, stage: Stage, groups: Groups) -> list[Spec]:
-        traces, codes = [], groups.codes
+        traces, rows = [], np.flatnonzero(self.scene.is_kept)
+        codes = groups.codes[rows]
         # A trace's legend entry copies its first dot, which serves only if all dots of a colour look alike.
         is_own_key = not (self.scene.sizes or self._other_symbols)
         layers = _layers(codes) if stage.camera is None and len(codes) > CROWD else np.zeros_like(codes)
         entries = [{"name": plain(name), **membership(self.scene, at)} for at, name in enumerate(legend_names(groups))]
-        for layer in range(layers.max() + 1):
+        for layer in range(layers.max(initial=0) + 1):
             for code, entry in enumerate(entries):
                 paint = {"color": groups.colors[code], "symbol": symbol_of_group(groups, code)}
-                dots = self._trace(stage, np.flatnonzero((codes == code) & (layers == layer)), **paint)
+                dots = self._trace(stage, rows[(codes == code) & (layers == layer)], **paint)
                 traces.append(dots | entry | {"showlegend": is_own_key and not layer})
                 if not (is_own_key or layer):
                     traces.append(_key(stage, entry, **paint | ({"symbol": "circle"} if self.scene.symbols else {})))
@@ -82,10 +93,11 @@ class Dots:
 
     @lazy
     def _hovers(self) -> list[str]:
+        labels = self.scene.labels
         # Escaping one long text is many times as quick as escaping each of its parts.
         lines = [
             f"\1{shortened(label, 200)}\2{details}".replace("\0", "")
-            for label, details in zip(self.scene.labels, self.scene.details, strict=True)
+            for label, details in zip(labels, lines_of(self.scene.details, np.arange(len(labels))), strict=True)
         ]
         return escaped("\0".join(lines)).replace("\n", "<br>").replace("\1", "<b>").replace("\2", "</b>").split("\0")
 
@@ -100,20 +112,31 @@ class Dots:
             "opacity": opacity,
             "line": {"width": 0},
         }
+        if not is_flat and self._count <= MOST_RIMMED:
+            # A rim in the page's colour shows which of two dots is in front.
+            marker["line"] = {"width": 1, "color": PAPER}
+        if not is_flat and self._count > THRONG and marker.get("symbol", "circle") == "circle":
+            marker["symbol"] = "square"
         if scene.symbols:
             marker["symbol"] = symbols = np.take(SYMBOLS, scene.symbols.codes[rows], mode="wrap").tolist()
             if is_flat:
                 marker["line"] = {"width": [1.5 * name.endswith("open") for name in symbols]}
-        trace = stage.trace(scene.points[rows], mode="markers", marker=marker, hoverinfo="text", showlegend=False)
-        hovers = self._hovers
-        trace["hovertext"] = [hovers[row] for row in rows.tolist()]
-        trace["customdata"] = [scene.labels[row] for row in rows.tolist()]
-        return trace | {"type": "scattergl"} if is_flat and len(scene.labels) > MOST_IN_SVG else trace
+        kind = "scatter3d" if not is_flat else "scattergl" if len(scene.labels) > MOST_IN_SVG else "scatter"
+        trace = {"type": kind, "mode": "markers", "marker": marker, "showlegend": False}
+        if self.is_live:
+            return trace | {"rows": rows, "hoverinfo": "skip"}
+        hovers, labels = ([each[row] for row in rows.tolist()] for each in (self._hovers, scene.labels))
+        return stage.trace(scene.points[rows], hoverinfo="text", hovertext=hovers, customdata=labels) | trace
+
+    @lazy
+    def _count(self) -> int:
+        return int(self.scene.is_kept.sum())
 
     def _diameter(self, stage: Stage, share: float | Floats = 0.14) -> float | Floats:
         """The area goes with the share, and the default gives a dot of the usual size."""
-        count = len(self.scene.labels)
-        usual = 10 if count <= 60 else 7.5 if count <= CROWD else 5.5 if count <= 3000 else 4
+        usual = next(size for most, size in _DIAMETERS if self._count <= most)
+        # Near dots cover far ones, which is what shows depth.
+        usual *= 1.25 if stage.camera and self._count <= MOST_RIMMED else 1
         return usual * (0.8 if stage.area[0] < SMALL_PLOT else 1) * (0.3 + 5 * share) ** 0.5
 
 
@@ -131,6 +154,17 @@ def membership(scene: Scene, group: int) -> Spec:
     name = scene.groups.names[group]
     visible = "legendonly" if name in scene.view.hidden else True
     return {"legendgroup": f"color {group}", "meta": {"group": name}, "visible": visible}
+
+
+def by_color(scene: Scene, rows: Indices) -> Iterator[tuple[np.ndarray, str, Spec]]:
+    """For what is drawn with these objects: which of them are in each colour's group, its colour and `membership`."""
+    if scene.groups is None:
+        if len(rows):
+            yield np.ones(len(rows), dtype=bool), GREY if scene.amounts else PLAIN, {}
+        return
+    codes = scene.groups.codes[rows]
+    for code in np.unique(codes).tolist():
+        yield codes == code, scene.groups.colors[code], membership(scene, code)
 
 
 def _layers(codes: Indices) -> Indices:

@@ -119,8 +119,7 @@ class Frame:
     @lazy
     def _top(self) -> int:
         title = len(self._title) * LINE * self._title_size + 2 * EDGE if self._title else 0
-        # On a screen, the chart's buttons stand in the notes' row.
-        return round(title + max(len(self._notes) * self._line + 8, 8 if self.canvas.is_picture else 28))
+        return round(title + len(self._notes) * self._line + 8)
 
     @lazy
     def _left(self) -> int:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mds_core.figures.dots import membership
+from mds_core.figures.dots import by_color, membership
 from mds_core.figures.labels import ALL_LABELLED
-from mds_core.figures.scene import Arrows, Groups, Moves, Points, Regions, Scene
-from mds_core.figures.solids import ellipsoids
-from mds_core.figures.stage import Stage
+from mds_core.figures.paths import Stops
+from mds_core.figures.scene import Arrows, Groups, Moves, Paths, Points, Regions, Scene
+from mds_core.figures.solids import ellipsoids, hull, translucent
+from mds_core.figures.stage import MOST_IN_SVG, Stage
 from mds_core.figures.style import ALARM, GREY, MUTED, PALETTE, PLAIN, SELECTED, Spec
 from mds_core.figures.text import plain, shortened
 from mds_core.support.arrays import Floats
@@ -18,6 +19,7 @@ MOST_NAMED = 20
 QUIET = {"color": MUTED, "style": "italic"}
 # A shorter move, as a share of the map's width, gets no arrow.
 LEAST_MOVE = 0.01
+MOST_LEGS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,9 @@ class Tag:
     font: Spec
     arrow: str | None = None
     """The name under which the view keeps its offset."""
+    is_axis: bool = False
+    along: Floats | None = None
+    """For the name of an axis in 3D, a second point of the line that it is written along."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +49,8 @@ class Layer:
     legend: Sequence[str] = ()
     obstacles: Floats | None = None
     """Points that no label should cover."""
+    is_selection: bool = False
+    """Whether it marks some objects out, which on a live map the browser does."""
 
 
 def layers_of(scene: Scene) -> list[Layer]:
@@ -62,6 +69,10 @@ def layers_of(scene: Scene) -> list[Layer]:
         found.append(_moves(scene, scene.moves))
     if scene.new_rows:
         found.append(_new_rows(scene.new_rows))
+    if scene.paths:
+        found.append(_paths(scene, scene.paths))
+    if scene.paths and scene.view.path_step in scene.paths.steps:
+        found.append(_step(scene, scene.paths))
     # Last, so that selecting moves no other trace from its position.
     if scene.view.selection:
         found.append(_selection(scene))
@@ -70,8 +81,10 @@ def layers_of(scene: Scene) -> list[Layer]:
 
 def _outlines(scene: Scene, groups: Groups) -> Layer:
     """An ellipse needs a key, and so does the hull that stands in for one. Other hulls explain themselves."""
+    is_flat = scene.points.shape[1] == 2
+    shape = "ellipse" if is_flat else "ellipsoid"
     kinds = {each.is_stand_in for each in scene.outlines} if scene.view.outline == "ellipse" else set()
-    keys = {kind: "Too few for an ellipse" if kind else "95% of a group" for kind in sorted(kinds)}
+    keys = {kind: f"Too few for an {shape}" if kind else "95% of a group" for kind in sorted(kinds)}
 
     paths = [each.path for each in scene.outlines]
 
@@ -82,33 +95,72 @@ def _outlines(scene: Scene, groups: Groups) -> Layer:
     def traces(stage: Stage) -> list[Spec]:
         drawn = []
         for each in scene.outlines:
-            color = groups.colors[each.group]
-            look = {"fill": "toself", "fillcolor": _translucent(color), "zorder": -1, **line(color, each.is_stand_in)}
-            drawn.append(stage.trace(each.path, showlegend=False, **look, **membership(scene, each.group)))
-        nowhere = np.full((1, 2), np.nan)
+            color, group = groups.colors[each.group], membership(scene, each.group) | {"showlegend": False}
+            if is_flat:
+                look = {"fill": "toself", "fillcolor": translucent(color), "zorder": -1}
+                drawn.append(stage.trace(each.path, **look, **line(color, each.is_stand_in), **group))
+            elif len(each.path) > 2:
+                drawn.append(hull(stage, each.path, color, **group))
+            else:
+                drawn.append(stage.trace(each.path, **line(color, each.is_stand_in), **group))
+        nowhere = np.full((1, scene.points.shape[1]), np.nan)
         return drawn + [stage.trace(nowhere, name=name, **line(GREY, kind)) for kind, name in keys.items()]
 
+    if not is_flat:
+        return Layer(traces, np.vstack(paths), legend=list(keys.values()))
     edges = [np.linspace(path, np.roll(path, 1, axis=0), 600 // len(path) + 1).reshape(-1, 2) for path in paths]
     return Layer(traces, np.vstack(paths), legend=list(keys.values()), obstacles=np.vstack(edges))
 
 
 def _regions(scene: Scene, regions: Regions) -> Layer:
     """One trace for each colour's group, so that hiding the group hides its regions."""
-    name, centres = "95% region of a dot", scene.points[regions.rows]
-    codes = scene.groups.codes[regions.rows] if scene.groups else np.zeros(len(centres), dtype=int)
-    plain_color = GREY if scene.groups or scene.amounts else PLAIN
+    is_kept = scene.is_kept[regions.rows]
+    name, rows, shapes = "95% region of a dot", np.array(regions.rows)[is_kept], regions.shapes[is_kept]
+
+    def traces(stage: Stage) -> list[Spec]:
+        drawn = [
+            ellipsoids(stage, scene.points[rows[chosen]], shapes[chosen], color, showlegend=False, **group)
+            for chosen, color, group in by_color(scene, rows)
+        ]
+        key = {"mode": "lines", "line": {"color": GREY if scene.groups or scene.amounts else PLAIN, "width": 0.9}}
+        return [*drawn, stage.trace(np.full((1, shapes.shape[1]), np.nan), name=name, **key)]
+
+    centres, reach = scene.points[regions.rows], np.sqrt(np.abs(regions.shapes.diagonal(axis1=1, axis2=2)))
+    return Layer(traces, np.vstack([centres - reach, centres + reach]), legend=[name])
+
+
+def _paths(scene: Scene, paths: Paths) -> Layer:
+    """Each leg has the colour of the dot that it leaves, and an arrowhead past its middle, clear of the dots."""
+    stops = Stops.of(scene, paths)
+    legs = stops.legs[:MOST_LEGS]
+    name = f"By {shortened(paths.title, 20)}" + (f": first {MOST_LEGS:,} legs" if len(stops.legs) > MOST_LEGS else "")
 
     def traces(stage: Stage) -> list[Spec]:
         drawn = []
-        for code in np.unique(codes).tolist():
-            color, look = (scene.groups.colors[code], membership(scene, code)) if scene.groups else (plain_color, {})
-            own = codes == code
-            drawn.append(ellipsoids(stage, centres[own], regions.shapes[own], color, showlegend=False, **look))
-        key = {"mode": "lines", "line": {"color": plain_color, "width": 0.9}}
-        return [*drawn, stage.trace(np.full_like(centres[:1], np.nan), name=name, **key)]
+        for chosen, color, group in by_color(scene, stops.rows[legs]):
+            starts, ends = stops.points[legs[chosen]], stops.points[legs[chosen] + 1]
+            line, look = {"color": color, "width": 1.2}, {"showlegend": False, "opacity": 0.75, **group}
+            drawn.append(stage.lines(starts, ends, line, **look))
+            drawn.append(stage.heads(starts, starts + 0.62 * (ends - starts), line, **look))
+        if stage.camera is None and len(legs) > MOST_IN_SVG:
+            drawn = [trace | {"type": "scattergl"} for trace in drawn]
+        nowhere = np.full((1, scene.points.shape[1]), np.nan)
+        return [*drawn, stage.trace(nowhere, name=plain(name), mode="lines", line={"color": GREY, "width": 1.2})]
 
-    reach = np.sqrt(np.maximum(np.einsum("iaa->ia", regions.shapes), 0))
-    return Layer(traces, np.vstack([centres - reach, centres + reach]), legend=[name])
+    return Layer(traces, legend=[name])
+
+
+def _step(scene: Scene, paths: Paths) -> Layer:
+    """Rings on the dots of the step at which the slider stands."""
+    step = str(scene.view.path_step)
+    points = scene.points[(paths.ranks == paths.steps.index(step)) & scene.is_shown]
+
+    def traces(stage: Stage) -> list[Spec]:
+        marker = {"symbol": "circle-open", "size": stage.diameter(16), "color": MUTED, "line": {"width": 2}}
+        look = {"name": plain(f"{paths.title}: {step}", 60), "hoverinfo": "skip", "legend": "legend2"}
+        return [stage.trace(points, mode="markers", marker=marker, **look)]
+
+    return Layer(traces, is_selection=True)
 
 
 def _likings(arrows: Arrows, liking: str) -> Layer:
@@ -117,7 +169,7 @@ def _likings(arrows: Arrows, liking: str) -> Layer:
     name = f"{'Segment' if are_named else 'Respondent'}: {shortened(liking, 24)}"
 
     def traces(stage: Stage) -> list[Spec]:
-        look = {"name": plain(name), "opacity": 1 if are_named else 0.45}
+        look: Spec = {"name": plain(name), "opacity": 1 if are_named else 0.45}
         shafts = _arrows(stage, np.zeros_like(tips), tips, ALARM, **look)
         return [shafts | {"zorder": -1} if stage.camera is None else shafts]
 
@@ -134,7 +186,7 @@ def _variables(arrows: Arrows, is_under_dots: bool) -> Layer:
 
     def traces(stage: Stage) -> list[Spec]:
         shafts = _arrows(stage, np.zeros_like(tips), tips, GREY, showlegend=False)
-        unseen = {"color": MUTED, "size": stage.diameter(9), "opacity": 0 if stage.camera is None else 1}
+        unseen = {"color": MUTED, "size": stage.diameter(9), "opacity": 0}
         ends = stage.trace(tips, mode="markers", marker=unseen, hovertext=hovers, hoverinfo="text", showlegend=False)
         return [shafts | {"zorder": -1} if is_under_dots and stage.camera is None else shafts, ends]
 
@@ -160,7 +212,7 @@ def _species(species: Points) -> Layer:
 def _selection(scene: Scene) -> Layer:
     """Rings on the selected objects. A lone one is joined to its true neighbours, and a pair to each other."""
     points, selection, is_shown = scene.points, set(scene.view.selection), scene.is_shown
-    rows = [row for row, label in enumerate(scene.labels) if label in selection and is_shown[row]]
+    rows = scene.selected_rows[is_shown[scene.selected_rows]].tolist()
     true, false = list[int](), list[int]()
     if rows and (found := scene.neighbours) and selection == {found.of}:
         true, false = ([row for row in each if is_shown[row]] for each in (found.true, found.false))
@@ -183,7 +235,7 @@ def _selection(scene: Scene) -> Layer:
             drawn.append(rings(false, "False neighbour", ALARM, "square-open"))
         return drawn
 
-    return Layer(traces, rows=[*rows, *true, *false] if len(rows) <= MOST_NAMED else ())
+    return Layer(traces, rows=[*rows, *true, *false] if len(rows) <= MOST_NAMED else (), is_selection=True)
 
 
 def _moves(scene: Scene, moves: Moves) -> Layer:
@@ -221,13 +273,9 @@ def _new_rows(new: Points) -> Layer:
 def _arrows(stage: Stage, starts: Floats, tips: Floats, color: str, standoff: int = 0, **more: object) -> Spec:
     trace = stage.lines(starts, tips, {"color": color, "width": 1}, **more)
     if stage.camera is not None:
-        return trace
+        heads = stage.heads(starts, tips, trace["line"])
+        return trace | {letter: np.concatenate([trace[letter], heads[letter]]) for letter in "xyz"}
     is_long = np.linalg.norm(stage.pixels(tips) - stage.pixels(starts), axis=1) > 8 + standoff
     sizes = np.outer(is_long, [0, 8, 0]).ravel()
     head = {"symbol": "arrow", "angleref": "previous", "standoff": standoff, "size": sizes}
     return {**trace, "mode": "lines+markers", "marker": {**head, "color": color, "opacity": 1, "line": {"width": 0}}}
-
-
-def _translucent(color: str) -> str:
-    red, green, blue = bytes.fromhex(color[1:])
-    return f"rgba({red},{green},{blue},0.1)"

@@ -10,7 +10,6 @@ import pandas as pd
 from mds_core.analysis import Analysis
 from mds_core.figures.scene import Amounts, Groups, Sizes
 from mds_core.figures.style import GREY, MORE_COLORS, PALETTE, Cached, compute
-from mds_core.figures.text import shortened
 from mds_core.insight.fit import misfit
 from mds_core.insight.segments.membership import Partition, shown_partition
 from mds_core.insight.terms import can_be_trend, is_grouping
@@ -128,15 +127,6 @@ def rounded(value: float) -> str:
 
 def _number(value: float) -> str:
     return BLANK if value != value else f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
-
-
-def details(result: Analysis, drawn: tuple[int, ...] | None, names: tuple[str, ...]) -> list[str]:
-    """For the `drawn` rows or else all: a line for each of these columns, each after a line break."""
-    lines = [[""] * len(result.labels if drawn is None else drawn)]
-    for name in names:
-        heading = f"\n{shortened(name, 40)}: "
-        lines.append([heading + (shortened(text, 60) or BLANK) for text in texts(result, drawn, name)])
-    return ["".join(parts) for parts in zip(*lines, strict=True)]
 
 
 def texts(result: Analysis, drawn: tuple[int, ...] | None, name: str) -> list[str]:

@@ -1,9 +1,11 @@
 """The map itself, in 2D or 3D."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
+from mds_core.figures.depth import axis_tags, depth_traces, written_along
 from mds_core.figures.dots import Dots
 from mds_core.figures.frame import NARROW, Frame
 from mds_core.figures.label_board import Placed
@@ -13,7 +15,7 @@ from mds_core.figures.scene import Scene
 from mds_core.figures.scenery import scene_of
 from mds_core.figures.stage import Stage
 from mds_core.figures.style import GREY, SELECTED, VEIL, Cached, Canvas, Spec, compute, layout
-from mds_core.figures.text import plain, told_apart, width_of
+from mds_core.figures.text import plain, shortened, told_apart, width_of
 from mds_core.project import Project
 from mds_core.support.arrays import Floats
 
@@ -36,16 +38,28 @@ def map_spec(project: Project, canvas: Canvas, cached: Cached = compute) -> Spec
 
 
 def scene_spec(scene: Scene, canvas: Canvas) -> Spec:
-    dots, layers = Dots(scene), layers_of(scene)
+    return assemble(Dots(scene), layers_of(scene), canvas)[0]
+
+
+def assemble(dots: Dots, layers: list[Layer], canvas: Canvas) -> tuple[Spec, Stage]:
+    """The figure and its stage. A live one leaves its selection to the browser, and in 3D its labels too."""
+    scene = dots.scene
     title, entries = dots.legend
     frame = Frame(scene, canvas, title, [*entries, *(name for layer in layers for name in layer.legend)])
     stage = stage_for(scene, layers, frame.area)
-    traces = [*dots.traces(stage), *(trace for layer in layers for trace in layer.traces(stage))]
-    labels = [_annotation(scene, stage, label) for label in labels_on(scene, layers, stage)]
-    axes = stage.layout(frame.axis_titles(), labels, frame.annotations(), scene.view)
+    drawn = [layer for layer in layers if not (dots.is_live and layer.is_selection)]
+    traces = [*dots.traces(stage), *(trace for layer in drawn for trace in layer.traces(stage))]
+    traces += depth_traces(scene, stage) if stage.camera else []
+    if dots.is_live:
+        # The browser hides groups itself, so that hiding one changes no trace.
+        traces = [trace | {"visible": True} for trace in traces]
+    placed = [] if dots.is_live and stage.camera else labels_on(scene, layers, stage)
+    names = [] if dots.is_live else [annotation for annotation, _ in _axis_names(scene, stage)]
+    labels = [_annotation(scene, stage, label) for label in placed]
+    axes = stage.layout(frame.axis_titles(), labels, names + frame.annotations(), scene.view)
     whole = layout(**frame.layout(), **axes, showlegend=True, hovermode="closest")
     whole["font"]["size"] = scene.view.text_pixels
-    return {"data": frame.in_columns(traces), "layout": whole}
+    return {"data": frame.in_columns(traces), "layout": whole}, stage
 
 
 def stage_for(scene: Scene, layers: list[Layer], area: tuple[float, float]) -> Stage:
@@ -57,12 +71,12 @@ def stage_for(scene: Scene, layers: list[Layer], area: tuple[float, float]) -> S
 def labels_on(scene: Scene, layers: list[Layer], stage: Stage, has_leaders: bool = True) -> list[Label]:
     """Objects that a layer marks choose their places first, then the other objects, and the tags last."""
     view, objects, is_shown = scene.view, len(scene.labels), scene.is_shown
-    tags = [tag for layer in layers for tag in layer.tags]
+    ends = [tag for tag in axis_tags(scene, stage) if tag.along is None] if stage.camera else []
+    tags = [*ends, *(tag for layer in layers for tag in layer.tags)]
     points = np.vstack([scene.points, *(tag.point for tag in tags)])
     pixels = stage.pixels(points)
     pixels[:objects][~is_shown] = -1
-    longest = LONGEST_LABEL if stage.area[0] >= NARROW else LONGEST_ON_NARROW
-    texts = told_apart(scene.texts or scene.labels, longest) + told_apart([tag.text for tag in tags], longest)
+    texts = list(chain(*label_texts(scene, tags, stage)))
     obstacles = np.vstack([points[:0], *(layer.obstacles for layer in layers if layer.obstacles is not None)])
 
     first = list(dict.fromkeys(row for layer in layers for row in layer.rows if texts[row]))
@@ -82,7 +96,7 @@ def labels_on(scene: Scene, layers: list[Layer], stage: Stage, has_leaders: bool
             texts,
             stage.area,
             view.text_pixels,
-            stage.pixels(obstacles),
+            np.vstack([stage.pixels(obstacles), *(covered for _, covered in _axis_names(scene, stage))]),
             stage.pixels(0 * points[:1])[0],
             has_leaders,
         ),
@@ -93,6 +107,20 @@ def labels_on(scene: Scene, layers: list[Layer], stage: Stage, has_leaders: bool
     )
     tag_at = dict(enumerate(tags, objects))
     return [Label(points[place.point], texts[place.point], place, tag_at.get(place.point)) for place in placed]
+
+
+def _axis_names(scene: Scene, stage: Stage) -> list[tuple[Spec, Floats]]:
+    tags = axis_tags(scene, stage) if stage.camera else []
+    return [written_along(tag, stage, scene.view.text_pixels) for tag in tags if tag.along is not None]
+
+
+def label_texts(scene: Scene, tags: list[Tag], stage: Stage) -> tuple[list[str], list[str]]:
+    """Those of the objects and those of the tags, cut to suit the plot."""
+    longest = LONGEST_LABEL if stage.area[0] >= NARROW else LONGEST_ON_NARROW
+    room = int(min(stage.area) / (0.6 * scene.view.text_pixels))
+    cut = told_apart([tag.text for tag in tags], longest)
+    whole = [shortened(tag.text, room) if tag.is_axis else text for tag, text in zip(tags, cut, strict=True)]
+    return told_apart(scene.texts or scene.labels, longest), whole
 
 
 def _annotation(scene: Scene, stage: Stage, label: Label) -> Spec:
@@ -106,7 +134,7 @@ def _annotation(scene: Scene, stage: Stage, label: Label) -> Spec:
             look |= {"font": {"color": SELECTED}, "bgcolor": VEIL}
     else:
         look["font"] = label.tag.font
-        if len(scene.labels) > ALL_LABELLED:
+        if len(scene.labels) > ALL_LABELLED and not label.tag.is_axis:
             look["bgcolor"] = VEIL
         if label.tag.arrow is not None:
             look["name"] = f"arrow:{label.tag.arrow}"

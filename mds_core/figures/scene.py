@@ -6,6 +6,7 @@ import numpy as np
 
 from mds_core.errors import InputError
 from mds_core.support.arrays import Floats, Indices
+from mds_core.support.lazy import lazy
 from mds_core.view import View, is_color
 
 
@@ -59,6 +60,46 @@ class Sizes:
         return self.shares.shape == (objects,) and all(0 <= share <= 1 for share in self.examples.values())
 
 
+@dataclass(frozen=True, eq=False)
+class Detail:
+    """A column that a hover lists."""
+
+    title: str
+    values: Floats
+    """For each object, its number or else the position of its text. A gap is NaN."""
+    texts: list[str] | None = None
+
+    def at(self, rows: Indices) -> "Detail":
+        """Without the texts of the other objects."""
+        values = self.values[rows]
+        if self.texts is None or len(rows) == len(self.values):
+            return replace(self, values=values)
+        used = np.unique(values[~np.isnan(values)])
+        codes = np.where(np.isnan(values), np.nan, np.searchsorted(used, values))
+        return replace(self, values=codes, texts=[self.texts[int(code)] for code in used])
+
+    def fits(self, objects: int) -> bool:
+        is_named = self.texts is None or not ((self.values < 0) | (self.values >= len(self.texts))).any()
+        return self.values.shape == (objects,) and is_named
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    title: str
+    steps: list[str]
+    """The values of the column that gives the order, in that order."""
+    ranks: Indices
+    members: Indices
+    """For each object, its step and its path, or -1 for a gap."""
+    note: str = ""
+
+    def at(self, rows: Indices) -> "Paths":
+        return replace(self, ranks=self.ranks[rows], members=self.members[rows])
+
+    def fits(self, objects: int) -> bool:
+        return self.ranks.shape == self.members.shape == (objects,) and self.ranks.max() < len(self.steps)
+
+
 @dataclass(frozen=True)
 class Axis:
     name: str
@@ -72,6 +113,7 @@ class Outline:
     group: int
     """A position among the colour's names."""
     path: Floats
+    """In 3D, the corners of a convex solid."""
     is_stand_in: bool
     """A hull, where an ellipse was asked for and the group is too small for one."""
 
@@ -133,8 +175,7 @@ class Scene:
     labels: list[str]
     points: Floats
     """Two or three columns. The second is zero on a map with one axis."""
-    details: list[str]
-    """For each object, the lines of its hover, each after a line break."""
+    details: tuple[Detail, ...]
     is_labelled: bool
     texts: list[str] | None = None
     """What is written beside the dots, if not their labels."""
@@ -153,6 +194,7 @@ class Scene:
     regions: Regions | None = None
     likings: Arrows | None = None
     """Towards what respondents or their segments like. A respondent's own has an empty name."""
+    paths: Paths | None = None
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -163,12 +205,25 @@ class Scene:
     def __repr__(self) -> str:
         return f"<Scene: {len(self.labels):,} objects in {len(self.axes)}D>"
 
+    @lazy
+    def is_kept(self) -> np.ndarray:
+        """For each object, whether "show only" leaves it on the map."""
+        return self._are_among(self.view.only) if self.view.only else np.ones(len(self.labels), dtype=bool)
+
     @property
     def is_shown(self) -> np.ndarray:
-        """For each object, whether its group is not hidden."""
+        """For each object, whether it is kept and its group is not hidden."""
         if self.groups is None:
-            return np.ones(len(self.labels), dtype=bool)
-        return np.array([name not in self.view.hidden for name in self.groups.names])[self.groups.codes]
+            return self.is_kept
+        is_listed = np.array([name not in self.view.hidden for name in self.groups.names])
+        return np.asarray(self.is_kept & is_listed[self.groups.codes])
+
+    @lazy
+    def selected_rows(self) -> Indices:
+        return np.flatnonzero(self._are_among(self.view.selection) if self.view.selection else ())
+
+    def _are_among(self, labels: tuple[str, ...]) -> np.ndarray:
+        return np.fromiter(map(set(labels).__contains__, self.labels), bool, len(self.labels))
 
     def _are_places(self, points: Floats, count: int) -> bool:
         return count > 0 and points.shape == (count, max(len(self.axes), 2)) and bool(np.isfinite(points).all())
@@ -179,13 +234,16 @@ class Scene:
 
     @property
     def _has_marks(self) -> bool:
-        marks, objects = (self.groups, self.amounts, self.symbols, self.sizes), len(self.labels)
-        is_described = len(self.details) == len(self.texts or self.labels) == objects
+        marks, objects = (
+            (self.groups, self.amounts, self.symbols, self.sizes, self.paths, *self.details),
+            len(self.labels),
+        )
+        is_described = len(self.texts or self.labels) == objects
         return is_described and all(mark.fits(objects) for mark in marks if mark)
 
     @property
     def _has_layers(self) -> bool:
-        places = [(each.path, each.path.size // 2) for each in self.outlines]
+        places = [(each.path, each.path.size // self.points.shape[1]) for each in self.outlines]
         rows = [*self.neighbours.true, *self.neighbours.false] if self.neighbours else []
         for arrows in filter(None, (self.arrows, self.likings)):
             places += [(arrows.tips, len(arrows.names)), (arrows.tips, len(arrows.r2))]

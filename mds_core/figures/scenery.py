@@ -10,6 +10,8 @@ from mds_core.data.labels import positions
 from mds_core.figures import marks
 from mds_core.figures.arrows import arrows_of
 from mds_core.figures.charts import spectrum_of
+from mds_core.figures.details import detail
+from mds_core.figures.paths import paths_of
 from mds_core.figures.respondents import likings_of, ranking_notes, regions_of
 from mds_core.figures.scene import Amounts, Axis, Groups, Moves, Neighbours, Outline, Points, Scene
 from mds_core.figures.style import Cached, compute
@@ -24,6 +26,8 @@ from mds_core.support.arrays import Floats, Indices
 from mds_core.support.wording import count
 from mds_core.view import View
 
+MOST_EXPLORED = 200_000
+"""The most objects of which a screen draws every one. Pictures and workbooks draw fewer."""
 MOST_MOVES = 60
 MOST_ADDED = marks.MOST_DRAWN // 4
 """Of selected objects that a sample missed, of new rows, and of variables."""
@@ -31,7 +35,9 @@ MOST_ADDED = marks.MOST_DRAWN // 4
 MOST_WITH_STRESS = 500
 
 
-def scene_of(project: Project, cached: Cached = compute, hovered: Sequence[str] | None = None) -> Scene:
+def scene_of(
+    project: Project, cached: Cached = compute, hovered: Sequence[str] | None = None, most_drawn: int = marks.MOST_DRAWN
+) -> Scene:
     """What the project's map shows.
 
     Parameters
@@ -43,6 +49,8 @@ def scene_of(project: Project, cached: Cached = compute, hovered: Sequence[str] 
     hovered
         The columns that a hover lists after those that colour, size, mark or label the dots.
         By default, those of the arrows and the first few others.
+    most_drawn
+        Of more objects than this, a sample is drawn.
     """
     result, view = project.analysis, project.view
     shown = view.shown_axes(len(result.axes))
@@ -53,14 +61,17 @@ def scene_of(project: Project, cached: Cached = compute, hovered: Sequence[str] 
     symbols = None if view.symbol is None else cached(marks.groups, result, view.symbol, len(marks.SYMBOLS) - 1)
     true, false = _neighbours(result, view, cached)
     moved = positions(result.labels, project.comparison.moves.index[:MOST_MOVES] if project.comparison else ())
-    selected = positions(result.labels, view.selection[:: len(view.selection) // MOST_ADDED + 1])
+    paths = cached(paths_of, result, view.path_by, view.path_order) if view.path_order else None
 
-    rows = cached(marks.sample_rows, result)
+    rows = np.arange(len(points)) if len(points) <= most_drawn else cached(marks.sample_rows, result)
     if is_sample := len(rows) < len(points):
         for found in filter(None, (groups, symbols)):
             rows = marks.with_small_groups(rows, found)
-        rows = np.unique(np.concatenate([rows, selected, true, false, moved]))
+        named = [positions(result.labels, each[:: len(each) // MOST_ADDED + 1]) for each in (view.selection, view.only)]
+        rows = np.unique(np.concatenate([rows, *named, true, false, moved]))
     drawn = tuple(rows.tolist()) if is_sample else None
+
+    kept = positions(result.labels, view.only) if view.only else np.arange(len(points))
 
     def among_drawn(wanted: Indices) -> list[int]:
         return list(np.searchsorted(rows, wanted).tolist())
@@ -68,16 +79,16 @@ def scene_of(project: Project, cached: Cached = compute, hovered: Sequence[str] 
     return Scene(
         view=view,
         axes=axes_of(result, view),
-        labels=result.labels[rows].astype(str).tolist(),
+        labels=cached(_labels, result, drawn),
         points=points[rows],
-        details=cached(marks.details, result, drawn, _hovered(result, view, hovered)),
+        details=tuple(cached(detail, result, name).at(rows) for name in _hovered(result, view, hovered)),
         is_labelled=is_labelled(result, view),
         texts=None if view.label_by is None else cached(marks.texts, result, drawn, view.label_by),
         groups=groups.at(rows) if groups else None,
         amounts=color.at(rows) if isinstance(color, Amounts) else None,
         symbols=symbols.at(rows) if symbols else None,
         sizes=None if view.size is None else cached(marks.sizes, result, view.size).at(rows),
-        outlines=_outlines(points, groups, view.outline) if groups and len(shown) == 2 else (),
+        outlines=_outlines(points[kept], groups.at(kept), view.outline) if groups and len(shown) > 1 else (),
         arrows=arrows_of(result, view, points, cached) if view.arrows else None,
         neighbours=Neighbours(view.selection[0], among_drawn(true), among_drawn(false)) if len(true) else None,
         moves=_moves(project.comparison, among_drawn(moved), to_screen) if project.comparison else None,
@@ -85,7 +96,12 @@ def scene_of(project: Project, cached: Cached = compute, hovered: Sequence[str] 
         species=_points(cached(_species, result) if view.species else None, to_screen),
         regions=regions_of(result, view, to_screen, cached),
         likings=likings_of(result, view, to_screen, cached),
-        notes=(*_notes(result, len(rows)), *ranking_notes(result, view, cached)),
+        paths=paths.at(rows) if paths else None,
+        notes=(
+            *_notes(result, view, len(rows)),
+            *([paths.note] if paths and paths.note else []),
+            *ranking_notes(result, view, cached),
+        ),
     )
 
 
@@ -115,6 +131,10 @@ def is_labelled(result: Analysis, view: View) -> bool:
     return view.label_by is not None or not _are_row_numbers(result)
 
 
+def _labels(result: Analysis, drawn: tuple[int, ...] | None) -> list[str]:
+    return (result.labels if drawn is None else result.labels[list(drawn)]).astype(str).tolist()
+
+
 def _are_row_numbers(result: Analysis) -> bool:
     """Rising whole numbers, as small as the file is short. Years and wavelengths are names, and so is 007."""
     labels = [str(label) for label in result.labels[:: len(result.labels) // 100 + 1]]
@@ -126,7 +146,8 @@ def _are_row_numbers(result: Analysis) -> bool:
 
 
 def _hovered(result: Analysis, view: View, more: Sequence[str] | None) -> tuple[str, ...]:
-    marking = [name for name in (view.grouped_by, view.size, view.symbol, view.label_by) if name is not None]
+    paths = (view.path_by, view.path_order) if view.path_order else ()
+    marking = [name for name in (view.grouped_by, view.size, view.symbol, view.label_by, *paths) if name is not None]
     if more is not None:
         return tuple(dict.fromkeys([*marking, *more]))
     first = result.space.dataset.attributes.columns[: marks.HOVERED_COLUMNS]
@@ -146,12 +167,16 @@ def _outlines(points: Floats, groups: Groups, shape: str) -> tuple[Outline, ...]
     found = []
     for code in range(groups.real if shape != "none" else 0):
         members = points[groups.codes == code]
+        if not len(members):
+            continue
         if (path := outline(members, shape)) is not None:
             found.append(Outline(code, path, is_stand_in=False))
         else:
-            # One or two points, or twins, are their own hull.
+            # Too few points, or twins, are their own hull.
             hull = outline(members, "hull")
-            found.append(Outline(code, members[:2] if hull is None else hull, is_stand_in=shape == "ellipse"))
+            found.append(
+                Outline(code, members[: points.shape[1]] if hull is None else hull, is_stand_in=shape == "ellipse")
+            )
     return tuple(found)
 
 
@@ -176,12 +201,14 @@ def _points(frame: pd.DataFrame | None, to_screen: Floats) -> Points | None:
     return Points([str(label) for label in drawn.index], drawn.to_numpy() @ to_screen, len(frame))
 
 
-def _notes(result: Analysis, drawn: int) -> tuple[str, ...]:
+def _notes(result: Analysis, view: View, drawn: int) -> tuple[str, ...]:
     notes, size = [], len(result.labels)
     if result.is_approximate:
         notes.append("Approximate: placed around landmarks.")
     if not result.method.is_spectral and size <= MOST_WITH_STRESS:
         notes.append(f"Stress-1 in {count(len(result.axes), 'dimension')}: {result.stress1:.3f}")
+    if view.only:
+        notes.append(f"Showing only {len(view.only):,} of {size:,} objects.")
     if drawn < size:
         notes.append(f"{drawn:,} of {size:,} objects drawn, with outliers and small groups kept.")
     return tuple(notes)

@@ -2,15 +2,15 @@
 
 import base64
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from mds_core.support.caching import Cached as Cached
+from mds_core.support.caching import compute as compute
+
 Spec = dict[str, Any]
-Cached = Callable[..., Any]
-"""Called as `cached(function, result, *arguments)` for each costly part, so that a caller can cache them."""
 
 # Okabe and Ito's colours, then some of Tol's: apart for colour-blind readers, and visible on white and on black.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#AA4499", "#DDCC77", "#7766DD")
@@ -29,6 +29,7 @@ MORE_COLORS = (
 )
 # A lighter blue than the palette's, as small dots of that are lost on a dark page.
 PLAIN = "#2386C8"
+PAPER = "white"
 INK, MUTED, SELECTED = "#31333F", "#737885", "#CF45BB"
 # Behind the labels that must be read even over dots.
 VEIL = "rgba(255,255,255,0.8)"
@@ -63,11 +64,6 @@ class Canvas:
         return cls(width, min(height, max(round(width * 1.2), 380)))
 
 
-def compute(function: Callable[..., Any], result: Any, *arguments: Any) -> Any:
-    """The `Cached` of a caller who keeps nothing."""
-    return function(result, *arguments)
-
-
 def axis(title: str, **more: Any) -> Spec:
     lines = {"gridcolor": FAINT, "zerolinecolor": "rgba(128,128,128,0.45)", "zerolinewidth": 1}
     return {"title": {"text": title}, **lines, **more}
@@ -79,7 +75,7 @@ def layout(height: int, **more: Any) -> Spec:
         "template": {"layout": {"colorway": PALETTE}},
         "height": height,
         "font": {"family": "Arial, Helvetica, sans-serif", "size": FONT_SIZE, "color": INK},
-        "paper_bgcolor": "white",
+        "paper_bgcolor": PAPER,
         "plot_bgcolor": "rgba(0,0,0,0)",
         "margin": {"l": 60, "r": 16, "t": 28, "b": 50},
         "hoverlabel": {"align": "left"},

@@ -8,6 +8,7 @@ from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
 from mds_core.distance.space import Space
 from mds_core.figures import marks
+from mds_core.figures.details import detail
 from mds_core.figures.labels import ALL_LABELLED
 from mds_core.figures.scatter import scene_spec
 from mds_core.figures.scene import Amounts, Axis, Groups, Scene
@@ -40,7 +41,7 @@ def weights_scene(result: Analysis, view: View) -> Scene | None:
         axes=[Axis(f"Weight of {names.get(axis) or result.axes[axis]}") for axis in shown],
         labels=labels.tolist(),
         points=points,
-        details=marks.details(plot, None, tuple(facts.columns[: marks.HOVERED_COLUMNS])),
+        details=tuple(detail(plot, name) for name in facts.columns[: marks.HOVERED_COLUMNS]),
         is_labelled=has_panel(result),
         texts=np.where(is_named, labels, "").tolist(),
         groups=color if isinstance(color, Groups) else None,

@@ -8,7 +8,7 @@ import pandas as pd
 from mds_core.data.design import Design
 from mds_core.data.segments import Segments
 from mds_core.figures.scene import Scene
-from mds_core.figures.scenery import find_shares, scene_of
+from mds_core.figures.scenery import MOST_EXPLORED, find_shares, scene_of
 from mds_core.figures.style import Cached, compute
 from mds_core.figures.weights import weights_scene
 from mds_core.insight.respondents.weights import weights_sentence
@@ -51,7 +51,7 @@ class Picture:
 def picture_of(trimmed: Project, also: Collection[str], cached: Cached = compute) -> Picture:
     """A hover lists the columns that mark the dots, and `also`; an arrow's values stay behind."""
     find_shares(trimmed.analysis)
-    scene = scene_of(trimmed, cached, hovered=tuple(also))
+    scene = scene_of(trimmed, cached, hovered=tuple(also), most_drawn=MOST_EXPLORED)
     view = scene.view.changed(
         page="map", design=Design(), orientation=None, wider_orientation=None, segments=Segments()
     )

@@ -11,6 +11,7 @@ from mds_core.data.dataset import Dataset
 from mds_core.data.facts import ObjectsLeftOut
 from mds_core.data.levels import Levels
 from mds_core.figures.marks import group_names
+from mds_core.figures.paths import paths_of
 from mds_core.figures.style import Cached, compute
 from mds_core.insight.basis import Basis
 from mds_core.insight.findings import nested_columns
@@ -49,12 +50,15 @@ def trim(
     solution, view = without_respondents(result, view, cached)
     analysis = Analysis(dataset, result.settings, replace(result.space, dataset=dataset, omissions=()), solution)
     groups = group_names(result, view, cached) if view.hidden or view.order or view.colors else ()
+    paths = cached(paths_of, result, view.path_by, view.path_order) if view.path_order else None
     comparison = project.comparison
     if comparison is not None and why_withheld(result, comparison.basis, sent) is None:
         comparison = replace(comparison, notes=(), basis=Basis(_among(comparison.basis, sent)))
     else:
         comparison = None
-    limited = view.limited_to(result.labels, sent, groups).changed(segments=shown_only(result, view, cached))
+    limited = view.limited_to(result.labels, sent, groups, paths.steps if paths else ()).changed(
+        segments=shown_only(result, view, cached)
+    )
     trimmed = Project(analysis, limited, comparison, project.placed)
     if not view_only:
         return trimmed

@@ -1,4 +1,6 @@
-"""The panel under the map, on the objects that are selected."""
+"""The panel beside or under the map, on the objects that are selected."""
+
+from html import escape
 
 import numpy as np
 import pandas as pd
@@ -14,20 +16,22 @@ from mds_core.support.wording import listing
 from mds_core.view import MAX_NEIGHBOURS
 from pages.shell.compute import results
 from pages.shell.panels import filter_controls, segment_panel
-from pages.shell.session.state import exclude, select
+from pages.shell.session.state import change_view, exclude, select
 from pages.shell.widgets.controls import button, object_picker, view_control
 from pages.shell.widgets.messages import literal
 from pages.shell.widgets.tables import bar, decimals, download_table, preview
+
+MOST_VALUES, LONG_TEXT = 200, 30
 
 
 def inspect(project: Project) -> None:
     result, selection = project.analysis, project.view.selection
     if not selection:
         st.caption(
-            "Click a dot to see its true neighbours. Shift-click a second to see what parts them, or lasso a set in 2D."
+            "Click a dot to see its true neighbours. Shift-click a second to see what parts them, or lasso a set."
         )
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="inspector_heading"):
         title = literal(" and ".join(selection)) if len(selection) <= 2 else f"{len(selection):,} objects selected"
         st.subheader(title, anchor=False, width="stretch")
         if len(selection) > 1:
@@ -40,6 +44,10 @@ def inspect(project: Project) -> None:
         )
         if len(selection) > 2:
             button("Keep only these", filter_controls.keep_selection)
+        if len(selection) > 1:
+            button(
+                "Show only these", lambda: change_view(only=selection, selection=()), help="The map is not refitted."
+            )
         button("Clear", lambda: select(()))
     {1: _one, 2: _two}.get(len(selection), _many)(project)
 
@@ -54,9 +62,23 @@ def _beside(figures: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([figures, own], axis=1)
 
 
+def _values(row: pd.DataFrame) -> None:
+    """One object's, as text that wraps: a table's cell would cut a review or a question short. Long ones come first."""
+    cells = [(str(name), written(column.iloc[0])) for name, column in row.iloc[:, :MOST_VALUES].items()]
+    entries = (
+        f"<div{' class=long' if len(text) > LONG_TEXT else ''}><dt>{escape(name)}</dt><dd>{escape(text)}</dd></div>"
+        for name, text in sorted(cells, key=lambda cell: len(cell[1]) <= LONG_TEXT)
+    )
+    if cells:
+        st.html(f'<dl class="mds-values" tabindex="0">{"".join(entries)}</dl>')
+    if row.shape[1] > MOST_VALUES:
+        st.caption(f"The first {MOST_VALUES} of {row.shape[1]:,} columns.")
+
+
 def _one(project: Project) -> None:
     result, view = project.analysis, project.view
     label = view.selection[0]
+    _values(_rows(result, view.selection))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view_control(st.slider, "True neighbours", "neighbours", min_value=0, max_value=MAX_NEIGHBOURS, width=260)
         object_picker(
@@ -67,9 +89,6 @@ def _one(project: Project) -> None:
             lambda other: select([label, other] if other else [label]),
             width=220,
         )
-    # A table's toolbar floats over the row above it, so no table comes straight under the heading's buttons.
-    if (own := _rows(result, view.selection)).shape[1]:
-        preview(own)
     if not view.neighbours:
         return
     found = results.cached(neighbours_on_screen, result, label, view.neighbours, view.geometry)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from mds_core.analysis import Analysis
 from mds_core.figures.charts import spectrum_of
-from mds_core.figures.scatter import map_spec
+from mds_core.figures.scenery import MOST_EXPLORED, scene_of
 from mds_core.insight import orientation
 from mds_core.insight.segments import naming
 from mds_core.insight.segments.membership import groups_of
@@ -20,7 +20,7 @@ from pages.shell.compute import results
 from pages.shell.panels import segment_panel
 from pages.shell.session import screen
 from pages.shell.session.state import change_settings, change_view, open_dialog, session
-from pages.shell.widgets import chart
+from pages.shell.widgets import explorer
 from pages.shell.widgets.controls import bound, button, object_picker, view_control
 
 # No column can have these names, since the reader strips white space from headers.
@@ -34,7 +34,10 @@ _NOT_COLUMNS = {
 
 
 def draw(project: Project) -> None:
-    chart.show(map_spec(project, session().canvas, results.cached), "map", fills_canvas=True, is_map=True)
+    scene, objects = scene_of(project, results.cached, most_drawn=MOST_EXPLORED), len(project.analysis.labels)
+    explorer.show(scene, session().canvas, is_sample=len(scene.labels) < objects)
+    if project.view.only:
+        button(f"Show all {objects:,} again", lambda: change_view(only=()), key="show_all")
 
 
 def follow_with_shares(result: Analysis) -> None:

@@ -19,16 +19,18 @@ from pages.shell.widgets.components import component
 from pages.shell.widgets.controls import bound, button, view_control
 
 # It must fit a phone.
-WIDTH = 320
+WIDTH = 330
 
 
 def show(project: Project) -> None:
     with st.popover("Style", icon=":material/palette:", key="style_menu", on_change="rerun") as menu:
         if not menu.open:
             return
-        parts = {"Text": _text, "Axes": _axes, "Dots": _dots, "Groups": _groups, "Arrows": _arrows}
+        parts = {"Text": _text, "Axes": _axes, "Dots": _dots, "Groups": _groups, "Arrows": _arrows, "Paths": _paths}
         if not numeric_columns(project.analysis.space.dataset.attributes):
             del parts["Arrows"]
+        if project.analysis.space.dataset.attributes.columns.empty:
+            del parts["Paths"]
         for tab, draw in zip(st.tabs(list(parts), width=WIDTH), parts.values(), strict=True):
             with tab:
                 draw(project)
@@ -84,8 +86,9 @@ def _groups(project: Project) -> None:
     if not isinstance(groups, Groups):
         st.caption("Colour the map by a column of groups, to choose their colours, order and outlines here.")
         return
-    if len(view.shown_axes(len(result.axes))) == 2:
-        view_control(st.segmented_control, "Outline", "outline", options=OUTLINES, format_func=str.title, required=True)
+    if (shown := len(view.shown_axes(len(result.axes)))) > 1:
+        names = {name: name.title() for name in OUTLINES} | ({"ellipse": "Ellipsoid"} if shown == 3 else {})
+        view_control(st.segmented_control, "Outline", "outline", options=OUTLINES, format_func=names.get, required=True)
     component("groups")(
         key="groups",
         data={"names": groups.names, "colors": groups.colors, "movable": groups.real},
@@ -102,6 +105,14 @@ def _arrows(project: Project) -> None:
     names = list(project.view.arrows)
     bound(st.multiselect, "Variables", "view_arrows", names, lambda names: change_view(arrows=names), options=options)
     st.caption("An arrow points where its variable grows. Hover over its tip for how much of it the map explains.")
+
+
+def _paths(project: Project) -> None:
+    columns = project.analysis.space.dataset.attributes.columns.tolist()
+    choice = {"options": columns, "index": None}
+    view_control(st.selectbox, "One path for each", "path_by", placeholder="One for all the dots", **choice)
+    view_control(st.selectbox, "In the order of", "path_order", placeholder="No paths", **choice)
+    st.caption("Such as each site by month, or each country by year. A slider over the map plays the steps.")
 
 
 def _axis(axis: int) -> str:

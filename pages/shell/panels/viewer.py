@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from mds_core.data.labels import among
-from mds_core.figures.scatter import scene_spec
+from mds_core.figures.details import lines_of
+from mds_core.figures.finding import best_matches
 from mds_core.figures.style import Canvas
 from mds_core.figures.weights import weights_spec
 from mds_core.recipe import File
@@ -15,14 +16,13 @@ from mds_core.sharing.files import is_picture, unpack_picture
 from mds_core.sharing.picture import Picture
 from pages.shell.compute import costs, jobs
 from pages.shell.session.files import sample_recipe
-from pages.shell.session.state import FIRST_SAMPLE, edit, select, session
-from pages.shell.widgets import chart
+from pages.shell.session.state import FIRST_SAMPLE, edit, session
+from pages.shell.widgets import chart, explorer
 from pages.shell.widgets.components import STATIC
-from pages.shell.widgets.controls import object_picker
 from pages.shell.widgets.messages import literal
 
-# The pixels that the title and the search take. On a narrow screen they stand one above the other.
-AROUND_MAP, AROUND_NARROW_MAP, NARROW = 130, 190, 640
+# The pixels that the title and the search take. On a narrow screen the buttons take another row.
+AROUND_MAP, AROUND_NARROW_MAP, NARROW = 150, 190, 640
 BYTES_AN_OBJECT = 600
 
 
@@ -50,18 +50,15 @@ def show(file: File) -> None:
     picture, looking = picture_in(file), session().view
     scene, labels = picture.scene, pd.Index(picture.scene.labels)
     selection = among(labels, looking.selection)
-    view = scene.view.changed(
-        title="", selection=selection, hidden=looking.hidden, zoom=looking.zoom, camera=looking.camera
-    )
+    looks = {name: getattr(looking, name) for name in ("hidden", "zoom", "camera", "spin", "path_step")}
+    view = scene.view.changed(title="", selection=selection, **looks)
     scene = replace(scene, view=view, neighbours=scene.neighbours if selection == scene.view.selection else None)
     with st.container(key="viewer"):
-        with st.container(horizontal=session().room[0] >= NARROW, vertical_alignment="center", gap="xsmall"):
-            with st.container(key="viewer_title"):
-                st.text(picture.title, width="stretch")
-            _search(picture, labels, selection)
-        chart.show(scene_spec(scene, _canvas()), "map", fills_canvas=True, is_map=True, is_editable=False)
+        with st.container(key="viewer_title"):
+            st.text(picture.title, width="stretch")
+        explorer.show(scene, _canvas(), find=lambda pick: _found(file, pick["text"]))
         if len(selection) == 1:  # A finger cannot hover.
-            details = scene.details[scene.labels.index(selection[0])].splitlines()
+            details = lines_of(scene.details, scene.selected_rows)[0].splitlines()
             st.markdown(literal(" · ".join(filter(None, [selection[0], *details]))))
         if scene.regions:
             st.markdown(literal(scene.regions.sentence))
@@ -77,7 +74,7 @@ def _weights(picture: Picture) -> None:
         with st.expander("The respondents' weights", key="viewer_weights", on_change="rerun") as expander:
             if expander.open:
                 st.markdown(literal(picture.on_weights))
-                chart.show(weights_spec(picture.weights, _canvas()), "rater_weights", is_editable=False)
+                chart.show(weights_spec(picture.weights, _canvas()), "rater_weights")
 
 
 def _segments(picture: Picture) -> None:
@@ -93,21 +90,11 @@ def _segments(picture: Picture) -> None:
         st.html(listed)
 
 
-def _search(picture: Picture, labels: "pd.Index[str]", selection: tuple[str, ...]) -> None:
-    """Where the dots bear other names than their labels, those are what a reader knows."""
-    texts = picture.scene.texts or picture.scene.labels
-    names = pd.Index(
-        [label if text in ("", label) else f"{text} ({label})" for text, label in zip(texts, labels, strict=True)]
-    )
-    object_picker(
-        "Find an object",
-        "find",
-        names,
-        names[picture.scene.labels.index(selection[0])] if len(selection) == 1 else None,
-        lambda name: select(labels[names == name]),
-        label_visibility="collapsed",
-        width=260 if session().room[0] >= NARROW else "stretch",
-    )
+def _found(file: File, text: str) -> list[str]:
+    scene = picture_in(file).scene
+    is_shown = replace(scene, view=scene.view.changed(hidden=session().view.hidden)).is_shown
+    names = [pd.Index(each) for each in (scene.labels, scene.texts) if each]
+    return names[0][best_matches(names, text, is_shown)].tolist()
 
 
 def _canvas() -> Canvas:

@@ -23,7 +23,7 @@ FIRST_SAMPLE = "airports"
 # The pixels that the controls above a map take, with the first lines of the panel under it.
 ABOVE_AND_BELOW_MAP = 330
 # Looking around is kept, but is nothing to undo.
-_LOOKING = {"page", "zoom", "camera"}
+_LOOKING = {"page", "zoom", "camera", "spin", "path_step"}
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from mds_core.figures.live import explorer_source
+
 STATIC = Path(__file__).parent.parent / "static"
 
 
@@ -23,7 +25,9 @@ def component(name: str) -> Callable[..., Any]:
 def _joined(name: str, suffix: str) -> str | None:
     """A component is one file, or a folder of files that are read as one, in the order of their names."""
     files = sorted([*STATIC.glob(f"{name}.{suffix}"), *STATIC.glob(f"{name}/*.{suffix}")])
-    return "\n".join(file.read_text("utf-8") for file in files) or None
+    # Reports have the explorer too, so it is part of the core.
+    shared = [explorer_source(suffix)] if name == "chart" else []
+    return "\n".join([*shared, *(file.read_text("utf-8") for file in files)]) or None
 
 
 def load_plotly() -> None:

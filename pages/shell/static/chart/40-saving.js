@@ -19,10 +19,16 @@ async function save(figure, format, file) {
 }
 
 function pngParts(image, resolution) {
-  const [png, chunk] = [image, resolution].map((text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)));
+  const [png, chunk] = [image, resolution].map(bytesOf);
   return [png.subarray(0, PNG_HEADER), chunk, png.subarray(PNG_HEADER)];
 }
 
 function svgText(image, sides) {
   return sides ? image.replace(/width="[\d.]+" height="[\d.]+"/, sides) : image;
+}
+
+function downloadButtons(figure, name) {
+  const titles = { png: "Download this figure at high resolution", svg: "Download this figure as vectors" };
+  const button = ([format, title]) => ({ text: format.toUpperCase(), title, act: () => save(figure(), format, { name: name() }) });
+  return Object.entries(titles).map(button);
 }

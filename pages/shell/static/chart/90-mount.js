@@ -2,10 +2,12 @@
 
 const mounted = new WeakMap();
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  if (!mounted.has(parentElement)) mounted.set(parentElement, new (data.file ? Picture : Chart)(parentElement));
+export default function (component) {
+  const { data, parentElement } = component;
+  const Kind = data.file ? Picture : data.brief ? MapChart : Chart;
+  if (!mounted.has(parentElement)) mounted.set(parentElement, new Kind(parentElement, data));
   const shown = mounted.get(parentElement);
-  shown.update(data, setTriggerValue);
+  shown.update(data, component);
   return () => {
     shown.destroy();
     mounted.delete(parentElement);

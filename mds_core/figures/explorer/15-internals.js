@@ -1,0 +1,37 @@
+// All that touches Plotly's private fields. Check these when Plotly is upgraded.
+
+const internals = {
+  zoom: (plot) => [...plot._fullLayout.xaxis.range, ...plot._fullLayout.yaxis.range],
+
+  labelWidth: (plot, index) =>
+    plot.querySelector(`.annotation[data-index="${index}"] .annotation-text`)?.getBBox().width ?? 0,
+
+  // A relayout would rebuild every trace.
+  setCamera(plot, [eye, centre, up]) {
+    const scene = plot._fullLayout?.scene?._scene;
+    if (!scene?.glplot) return;
+    scene.camera.lookAt(eye, centre, up);
+    scene.glplot.redraw();
+  },
+
+  // In 3D. So would a restyle; here the hidden groups' shapes stay on the graphics card, and are passed over.
+  hideGroups(plot, hidden) {
+    const scene = plot._fullLayout.scene._scene;
+    const isHidden = (trace) => hidden.includes(trace.meta?.group);
+    for (const drawn of Object.values(scene.traces)) {
+      for (const shape of [drawn.scatterPlot, drawn.linePlot, drawn.mesh].filter(Boolean)) {
+        // The explorer finds what is under the pointer, so Plotly need not draw everything again for that.
+        shape.drawPick = null;
+        for (const pass of ["isOpaque", "isTransparent"]) {
+          if (isHidden(drawn.data)) shape[pass] = null;
+          else delete shape[pass];
+        }
+      }
+    }
+    scene.glplot.update();
+    for (const entry of plot.querySelectorAll(".traces")) {
+      const { trace } = entry.__data__[0];
+      if (trace.meta?.group !== undefined) entry.style.opacity = isHidden(trace) ? 0.5 : 1;
+    }
+  },
+};
