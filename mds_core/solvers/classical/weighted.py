@@ -4,6 +4,7 @@ import numpy as np
 import scipy
 
 from mds_core.solvers.classical.b_matrix import cailliez_constant, corrected_squares, double_centred
+from mds_core.solvers.classical.eigen import leading_eigenpairs
 from mds_core.solvers.classical.scaling import ZERO
 from mds_core.solvers.solution import Solution
 from mds_core.support.arrays import Floats
@@ -13,9 +14,11 @@ def weighted_classical(matrix: Floats, weights: Floats, dimensions: int, correct
     """The landmarks' places on the map of all the objects, with that map's eigenvalues and constant."""
     constant = _constant(matrix, weights, correction)
     b, size = weighted_b(matrix, weights, correction, constant), len(matrix)
-    values, vectors = scipy.linalg.eigh(b, subset_by_index=(max(size - dimensions, 0), size - 1))
-    is_axis = values > max(ZERO * values[-1], 0)
-    values, vectors = values[is_axis][::-1] + eigenvalue_shift(correction, constant), vectors[:, is_axis][:, ::-1]
+    values, vectors = leading_eigenpairs(
+        lambda vector: np.vecdot(b, vector), size, min(dimensions, size), float(np.einsum("ij,ij", b, b))
+    )
+    is_axis = values > max(ZERO * values[0], 0)
+    values, vectors = values[is_axis] + eigenvalue_shift(correction, constant), vectors[:, is_axis]
     return Solution(vectors * np.sqrt(values / weights[:, None]), values, constant)
 
 
