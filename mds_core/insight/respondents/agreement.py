@@ -130,7 +130,9 @@ def _of_sorts(result: Analysis, panel: Judgements) -> tuple[Floats, Floats]:
     def over_pairs(sets: Indices, matrix: Floats) -> Floats:
         members = scipy.sparse.csr_array((np.ones(len(sets)), (sets, objects)), (sets.max() + 1, len(matrix)))
         blocks = (members[rows] for rows in spans(members.shape[0], _BLOCK_CELLS // len(matrix)))
-        of_sets = np.concatenate([(block.toarray() * (block @ matrix)).sum(axis=1) for block in blocks])
+        of_sets = np.concatenate(
+            [np.einsum("so,so->s", block.toarray(), np.asarray(block @ matrix)) for block in blocks]
+        )
         return np.bincount(rater, (of_sets / np.maximum(np.bincount(sets), 1))[sets], len(panel.raters)) / 2
 
     ones = 1 - np.eye(len(distances))
