@@ -160,3 +160,18 @@ def test_a_link_that_cannot_be_had_asks_for_no_file_and_leads_back(app, forgetfu
     app = reloaded(app)
     assert len(app.error) == 1 and not app.main.file_uploader
     assert not press(app, "Go back to Ten US airports").error
+
+
+def test_a_file_that_follows_a_withdrawn_link_takes_nothing_from_it(app):
+    receipt = Store().put(pack(mds.trim(mds.Project(mds.analyze(named()), mds.View(title="Theirs")))), None)
+    following(app, receipt)
+    Store().delete(receipt.secret)
+    assert not session_of(upload(reloaded(app), numbers(columns="xyz").to_csv())).view.title
+
+
+def test_a_file_that_follows_a_link_has_its_words_scored(app):
+    answers = np.random.default_rng(0).choice(["Strongly disagree", "Disagree", "Agree", "Strongly agree"], 12)
+    content = named().assign(trust=answers).to_csv().encode()
+    following(app, Store().put(pack(mds.trim(mds.Project(mds.analyze(mds.read(content))))), None))
+    before = session_of(app).on_screen
+    assert_allclose(session_of(upload(app, content)).on_screen, before)

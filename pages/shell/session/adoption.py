@@ -6,7 +6,7 @@ from functools import partial
 
 from mds_core import succession
 from mds_core.data.dataset import Dataset
-from mds_core.data.offers import opening_shape
+from mds_core.data.offers import as_opened, opening_shape
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError
 from mds_core.recipe import File, Inputs, Recipe
@@ -42,7 +42,8 @@ def adopt(arrival: Arrival) -> None:
 
 def _read_and_adopt(arrival: Arrival, old: Recipe, before: Dataset | None, sheet: str | None) -> None:
     old_file = old.inputs.data
-    is_own = not (sample_of(arrival.file) or sample_of(old_file))
+    is_dead_link = before is None and old_file.digest in session().files.links
+    is_own = not (sample_of(arrival.file) or sample_of(old_file) or is_dead_link)
     file = _read_as_before(arrival.file, old_file, before) if arrival.is_new and is_own else arrival.file
     data = results.as_read(file, "incoming")
     is_reread = file.digest == old_file.digest and data.source.options.sheet == sheet
@@ -101,10 +102,9 @@ def _carried_over(old: Recipe, file: File, before: Dataset | None, data: Dataset
     if before:
         is_relabelled = file.read_with(label_column=None) == old_file.read_with(label_column=None)
         rule = succession.relabelled if is_relabelled else succession.renumbered
-        with_new_labels = partial(rule, old=before.as_read, new=data.as_read)
-        shape = (
-            with_new_labels(shape) if old_file.part else succession.carried_shape(shape, before, data, with_new_labels)
-        )
+        # A project holds its data without the reader's defaults.
+        opened = as_opened(before) if old_file.part else before
+        shape = succession.carried_shape(shape, opened, data, partial(rule, old=before.as_read, new=data.as_read))
 
     def follow(annotations: File) -> File:
         """A sheet of the old workbook is looked for in the new."""
