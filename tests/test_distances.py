@@ -166,6 +166,14 @@ def test_a_long_job_loads_the_kernels_and_gets_the_same_digits(metric, gaps, mon
     np.testing.assert_array_equal(pairs(table, metric=metric), uncompiled)
 
 
+@pytest.mark.parametrize("metric", ["cityblock", "chebyshev"])
+def test_a_wide_tile_is_summed_in_parts_to_the_same_digits(metric, monkeypatch):
+    table = np.random.default_rng(2).normal(size=(9, 2 * columnwise.CACHED_COLUMNS + 3))
+    monkeypatch.setattr(columnwise, "SHORT_JOB", 0)
+    found = pairs(table, metric=metric.replace("cityblock", "manhattan"), standardize="none")
+    np.testing.assert_array_equal(found, pdist(table, metric))
+
+
 def test_a_short_job_takes_the_same_route_whatever_ran_before(monkeypatch):
     columnwise.warm_up()
     monkeypatch.delattr(columnwise, "_by_kernel")

@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from mds_core.support.arrays import Floats
+from mds_core.support.parallel import spans
 
 Term = Literal["absolute", "square", "cube", "relative", "unequal", "largest"]
 """What a column gives. "largest" keeps the largest absolute difference instead of the sum."""
@@ -28,8 +29,10 @@ _IN_SCIPY: dict[Term, Any] = {
 SHORT_JOB = 1e8
 # The columns that a kernel adds between reading a sum and writing it back, which takes longer than a term does.
 AT_ONCE = 4
+# A wide tile is summed in parts, since every row of `a` reads all of `b`, which must stay in a core's cache.
+CACHED_COLUMNS = 160
 
-Kernel = Callable[[Floats, Floats, Floats, Floats], None]
+Kernel = Callable[[Floats, Floats, Floats, bool, Floats], None]
 
 
 def total(term: Term, a: Floats, b: Floats, weights: Floats | None, pairs: int, has_gaps: bool) -> Floats:
@@ -52,17 +55,19 @@ def _by_scipy(term: Term, a: Floats, b: Floats, weights: Floats | None) -> Float
     if term != "unequal":
         return totals
     # SciPy gives the share, not the count.
-    return np.rint(totals * a.shape[1]) if weights is None else totals * weights.sum()
+    return np.asarray(np.rint(totals * a.shape[1]) if weights is None else totals * weights.sum())
 
 
 def _by_kernel(term: Term, a: Floats, b: Floats, weights: Floats | None) -> Floats:
-    # Copies are writable and contiguous: to numba, any other array is another type to compile for.
-    width = a.shape[1]
-    padded = width + -width % AT_ONCE
-    rows, columns, factors = np.zeros((len(a), padded)), np.zeros((padded, len(b))), np.zeros(padded)
-    rows[:, :width], columns[:width], factors[:width] = a, b.T, 1 if weights is None else weights
     totals = np.empty((len(a), len(b)))
-    _kernel(TERMS.index(term))(rows, columns, factors, totals)
+    weights = np.ones(a.shape[1]) if weights is None else weights
+    for part in spans(max(a.shape[1], 1), CACHED_COLUMNS):
+        width = len(weights[part])
+        padded = width + -width % AT_ONCE
+        # Copies are writable and contiguous: to numba, any other array is another type to compile for.
+        rows, columns, factors = np.zeros((len(a), padded)), np.zeros((padded, len(b))), np.zeros(padded)
+        rows[:, :width], columns[:width], factors[:width] = a[:, part], b[:, part].T, weights[part]
+        _kernel(TERMS.index(term))(rows, columns, factors, part.start == 0, totals)
     return totals
 
 
@@ -71,7 +76,7 @@ def _kernel(kind: int) -> Kernel:
     """To the compiler, `kind` is a constant, so the innermost loop has no branch and vectorizes across the objects."""
     from mds_core.support.compiling import kernel
 
-    def add_terms(rows: Floats, columns: Floats, weights: Floats, totals: Floats) -> None:
+    def add_terms(rows: Floats, columns: Floats, weights: Floats, is_first: bool, totals: Floats) -> None:
         def added(total: float, here: float, other: float, weight: float) -> float:
             step = abs(here - other)
             if kind == SQUARE:
@@ -88,7 +93,8 @@ def _kernel(kind: int) -> Kernel:
 
         for i in range(len(rows)):
             sums, row = totals[i], rows[i]
-            sums[:] = 0
+            if is_first:
+                sums[:] = 0
             for k in range(0, len(columns), AT_ONCE):
                 x0, x1, x2, x3 = row[k], row[k + 1], row[k + 2], row[k + 3]
                 y0, y1, y2, y3 = columns[k], columns[k + 1], columns[k + 2], columns[k + 3]

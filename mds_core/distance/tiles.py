@@ -162,6 +162,8 @@ class Tile:
         """Each side's values, added over the columns that the other side has."""
 
         def over(rows: Floats, others: Floats) -> Floats:
+            if not self.has_gaps:
+                return np.asarray(self._weighted(rows).sum(axis=1, keepdims=True))
             known = ~np.isnan(others)
             if known.all():
                 return np.asarray(np.nansum(self._weighted(rows), axis=1, keepdims=True))
