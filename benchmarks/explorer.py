@@ -8,6 +8,8 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -21,7 +23,7 @@ from benchmarks.timing import heading, row, seconds, times
 from tests.driving import CHROMIUM, FLAGS, free_port, running, serving
 
 ROUNDS = {300: 3, 5000: 3, 200_000: 1}
-WORK = ("Click to ring", "Click to panel", "Recolouring", "2D to 3D")
+WORK = ("Click to ring", "Click to panel", "Recolouring", "2D to 3D", "Recolouring in 3D")
 _STOPWATCH = """
 for (const name of ["change", "pointerup"]) addEventListener(name, () => (window.acted = performance.now()), true);
 const plot = () => document.querySelector(".js-plotly-plot");
@@ -92,15 +94,21 @@ def clicks(page: Page, rounds: int) -> list[float]:
         x, y = page.evaluate("pixelOfDot", rank)
         page.mouse.move(x - 1, y)
         page.mouse.move(x, y)
-        found.append(answer(page, lambda: (page.mouse.down(), page.mouse.up()), "ring", "panel"))
+        found.append(answer(page, partial(page.mouse.click, x, y), "ring", "panel"))
     return [median(each) for each in zip(*found, strict=True)]
 
 
 def all_work(page: Page, rounds: int) -> list[float]:
     """The dashboard's 2D to 3D includes fitting the third axis, which the bare page is given."""
-    colors = [answer(page, color_option(page, ("tier", "region")[turn % 2]), "legend")[0] for turn in range(rounds)]
-    ring_and_panel = clicks(page, rounds)
-    return [*ring_and_panel, median(colors), *answer(page, page.get_by_text("3D", exact=True).click, "solid")]
+    columns = cycle(("tier", "region"))
+
+    def recoloring() -> float:
+        return median(answer(page, color_option(page, next(columns)), "legend")[0] for _ in range(rounds))
+
+    flat, ring_and_panel = recoloring(), clicks(page, rounds)
+    to_3d = answer(page, page.get_by_text("3D", exact=True).click, "solid")
+    page.wait_for_timeout(1500)
+    return [*ring_and_panel, flat, *to_3d, recoloring()]
 
 
 def write_maps(folder: Path) -> None:

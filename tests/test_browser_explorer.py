@@ -39,6 +39,7 @@ def test_the_mouse_and_the_keyboard(server, visit, tmp_path):
     visitor.drag((x + 150, y), (box["x"] + box["width"] + 60, box["y"] + 30))  # It ends over the legend.
     turned, plots = visitor.camera(), visitor.plot("plot.dataset.plots")
     assert np.abs(turned - home).max() > 0.3
+    assert visitor.plot("plot.explorer.view.hidden") == []
     assert_labels_are_whole_and_apart(visitor)
 
     page.get_by_role("button", name="Lasso").click()

@@ -1,12 +1,12 @@
 """The map itself, in 2D or 3D."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 
 from mds_core.figures.depth import axis_tags, depth_traces, written_along
-from mds_core.figures.dots import Dots
+from mds_core.figures.dots import CROWD, Dots
 from mds_core.figures.frame import NARROW, Frame
 from mds_core.figures.label_board import Placed
 from mds_core.figures.labels import ALL_LABELLED, Sheet, place_labels
@@ -53,7 +53,12 @@ def assemble(dots: Dots, layers: list[Layer], canvas: Canvas) -> tuple[Spec, Sta
     if dots.is_live:
         # The browser hides groups itself, so that hiding one changes no trace.
         traces = [trace | {"visible": True} for trace in traces]
-    placed = [] if dots.is_live and stage.camera else labels_on(scene, layers, stage)
+    if not dots.is_live or (stage.camera is None and len(scene.labels) <= CROWD):
+        placed = labels_on(scene, layers, stage)
+    else:
+        # Nor does a crowd's layout depend on the selection, so that selecting redraws none of it.
+        scene = replace(scene, view=scene.view.changed(selection=())) if scene.view.selection else scene
+        placed = [] if stage.camera else labels_on(scene, drawn, stage)
     names = [] if dots.is_live else [annotation for annotation, _ in _axis_names(scene, stage)]
     labels = [_annotation(scene, stage, label) for label in placed]
     axes = stage.layout(frame.axis_titles(), labels, names + frame.annotations(), scene.view)

@@ -135,7 +135,11 @@ class Regions:
     sentence: str
 
     def fits(self, axes: int) -> bool:
-        return bool(self.rows) and self.shapes.shape == (len(self.rows), axes, axes) and np.isfinite(self.shapes).all()
+        return (
+            bool(self.rows)
+            and self.shapes.shape == (len(self.rows), axes, axes)
+            and bool(np.isfinite(self.shapes).all())
+        )
 
 
 @dataclass(frozen=True, eq=False)

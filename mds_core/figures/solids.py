@@ -32,7 +32,7 @@ def ellipsoids(stage: Stage, centres: Floats, shapes: Floats, color: str, **more
 def hull(stage: Stage, corners: Floats, color: str, **more: object) -> Spec:
     """The convex solid with these corners, of which there are at least three."""
     faces = ConvexHull(corners, qhull_options="QJ").simplices if len(corners) > 3 else np.array([[0, 1, 2]])
-    return _mesh(stage, [corners], [_outward(corners, faces)], color, **more)
+    return _mesh(stage, [corners], [_outward(corners, faces.astype(np.intp))], color, **more)
 
 
 def translucent(color: str) -> str:
@@ -50,7 +50,7 @@ def _mesh(stage: Stage, corners: Sequence[Floats], faces: Sequence[Indices], col
 @cache
 def _sphere_faces(corners: int) -> Indices:
     sphere = unit_sphere(3, corners)
-    return _outward(sphere, ConvexHull(sphere).simplices)
+    return _outward(sphere, ConvexHull(sphere).simplices.astype(np.intp))
 
 
 def _outward(corners: Floats, faces: Indices) -> Indices:

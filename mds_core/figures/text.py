@@ -44,11 +44,13 @@ def shortened(text: str, most: int) -> str:
 
 def told_apart(texts: Sequence[str], most: int) -> list[str]:
     """Each in at most `most` letters. Those that begin alike keep the part in which they differ."""
+    if max(map(len, texts), default=0) <= most:
+        return list(texts)
     cut = _cut(sorted({text for text in texts if len(text) > most}), most)
     repeats = Counter(cut.values())
     for at, text in enumerate([text for text, short in cut.items() if repeats[short] > 1], 1):
         cut[text] = shortened(cut[text], most - len(number := f" #{at}")) + number
-    return [cut.get(text, text) for text in texts] if cut else list(texts)
+    return [cut.get(text, text) for text in texts]
 
 
 def _cut(texts: list[str], most: int) -> dict[str, str]:

@@ -32,8 +32,8 @@ def outline(points: Floats, shape: str) -> Floats | None:
 def unit_sphere(dimensions: int, corners: int = 300) -> Floats:
     """A closed circle in 2D. In 3D, that many points spread evenly by the golden angle."""
     if dimensions == 2:
-        angles = np.linspace(0, 2 * np.pi, 73)
-        return np.column_stack([np.cos(angles), np.sin(angles)])
+        around = np.linspace(0, 2 * np.pi, 73)
+        return np.column_stack([np.cos(around), np.sin(around)])
     heights, angles = 1 - (2 * np.arange(corners) + 1) / corners, np.pi * (3 - 5**0.5) * np.arange(corners)
     radii = np.sqrt(1 - heights**2)
     return np.column_stack([radii * np.cos(angles), radii * np.sin(angles), heights])

@@ -56,13 +56,15 @@ class Labels {
       const font = selected.length <= 2 && selected.includes(row) ? { color: brief.colors.selected } : {};
       return ofRow(row, { font, isMarked: true });
     };
+    // Plotly's labels fade with its dots.
+    const isVeiled = player.position !== null || (cloud.size > CROWD && marked.length);
+    if (!box && isVeiled) return [...new Set([...marked, ...player.rowsToName])].map(ofMarked);
     if (!box) {
       const written = new Set(plot.layout.annotations.map(({ name }) => name));
       return (selected.length <= 2 ? [...selected] : []).map(ofMarked).filter(({ name }) => !written.has(name));
     }
     const first = new Set([...marked, ...brief.labels.first.filter(cloud.isShown), ...player.rowsToName]);
-    const isCalm = player.position === null && !(cloud.size > CROWD && marked.length);
-    const inView = brief.labels.are_usual && isCalm ? cloud.shown.filter((row) => board.holds(cloud.x[row], cloud.y[row])) : [];
+    const inView = brief.labels.are_usual && !isVeiled ? cloud.shown.filter((row) => board.holds(cloud.x[row], cloud.y[row])) : [];
     const tags = brief.labels.tags.map((tag, at) => this.ofTag(tag, at));
     const areMany = inView.length > ALL_LABELLED;
     if (areMany && !(isMoving && this.thinned?.cloud === cloud)) {
@@ -104,7 +106,7 @@ class Labels {
         transform: `translate(${x}px, ${y}px) translate(-50%, -50%) rotate(${label.angle ?? 0}rad)`,
         color: label.font?.color ?? "",
         fontStyle: label.font?.style ?? "",
-        background: label.isMarked ? `${theme.paper}cc` : "",
+        background: label.isMarked || label.isAxis ? `${theme.paper}cc` : "",
         // A finger on a label turns the map.
         pointerEvents: node.grip && !hasFingers() ? "auto" : "",
       });

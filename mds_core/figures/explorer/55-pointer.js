@@ -45,6 +45,8 @@ class Pointer {
     const pixel = this.over(event);
     if (!pixel) return;
     this.explorer.hover.hide();
+    // Or Plotly would take a release over its legend for a click on it.
+    if (this.explorer.overlay.dataset.drag) this.explorer.overlay.setPointerCapture(event.pointerId);
     this.down.set(event.pointerId, pixel);
     const isFirst = this.down.size === 1;
     Object.assign(this, { start: pixel, isClick: isFirst && !event.button, grip: isFirst && event.target.grip });
