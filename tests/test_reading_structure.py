@@ -235,3 +235,23 @@ def test_a_survey_tools_blanks_are_not_asked_about(rng):
     answers = pd.DataFrame(rng.integers(1, 6, (40, 6))).add_prefix("Q").mask(rng.random((40, 6)) < 0.5)
     own = pd.DataFrame({"ResponseId": [f"R_{row}" for row in range(40)], "Progress": 100})
     assert read_back(csv(own.join(answers))).frame[answers.columns].isna().sum().sum() == answers.isna().sum().sum()
+
+
+def test_a_sort_among_a_sensory_programs_many_columns():
+    rows = [(who, card, n) for who, piles in PILES.items() for n, pile in enumerate(piles, 1) for card in pile]
+    frame = pd.DataFrame(rows, columns=["Panelist_Code", "Sample_Name", "Group_Number"])
+    text = csv(frame.assign(**{f"Part{letter}_Number": 1 for letter in "ABCDEFGHIJKLMNO"}))
+    assert read_back(text, **question(text).answers[0].options).frame.loc["fork", "rake"] == pytest.approx(2 / 3)
+
+
+def test_abbreviated_species_in_the_rows_are_asked_about(rng):
+    codes = [name[:4].upper() + name.split()[1][:4] for name in LATIN]
+    assert question(counts(rng, 8, 12).set_axis(codes, axis=1).T.to_csv()).answers[0].options == {"transpose": True}
+
+
+def test_ratings_open_on_brands_by_name(rng):
+    ratings = pd.DataFrame(rng.integers(1, 8, (120, 5))).add_prefix("r")
+    assert list(opened(csv(ratings.assign(Brand=rng.choice(list("ABC"), 120)))).labels) == list("ABC")
+    keys = pd.DataFrame(itertools.product(range(1, 31), range(1, 5)), columns=["judge", "nr"])
+    keys["cider"] = keys["nr"].map(dict(enumerate("WXYZ", 1)))
+    assert list(opened(csv(keys.join(ratings))).labels) == list("WXYZ")

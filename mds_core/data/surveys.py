@@ -190,14 +190,18 @@ def evident_dots(rows: Dataset) -> Dots | None:
         rated = [objects for objects in rated if answers_in_words(rows, [objects.values.name])][:1]
     if rated:
         # A serving order is crossed with the respondents just as the products are, but the answers hardly follow it.
-        return Dots("value", str(max(rated, key=lambda objects: _separation(rows, objects, keys)).values.name))
+        # Of a number and a name for the same objects, the name is better.
+        best = max(rated, key=lambda each: (round(_separation(rows, each, keys), 9), each.values.dtype.kind != "f"))
+        return Dots("value", str(best.values.name))
     if not are_ratings:
         return None
     if (grid := grid_headers(rows)) and 2 * len(grid.parts) >= len(rows.numeric_variables) and _names_things(grid):
         return Dots("header", part=grid.likeliest)
-    # With no column for the respondent, each object has exactly as many rows as there were respondents.
+    # With no column for the respondent, each object has as many rows as there were respondents, or a telling header.
     for objects in things if len(levels) == 1 else ():
-        if len(objects) >= 4 and objects.sizes.min() == objects.sizes.max() >= 4 and _are_numbered(rows, objects):
+        is_even = len(objects) >= 4 and objects.sizes.min() == objects.sizes.max() >= 4
+        is_named = str(objects.values.name).lower() in ("brand", "product") and objects.sizes.min() >= 10
+        if (is_even or is_named) and _are_numbered(rows, objects):
             return Dots("value", str(objects.values.name))
     return None
 

@@ -55,7 +55,7 @@ GROUP_HEADER = re.compile(
 )
 """Heads categories that have no order, so that small whole numbers under it are their codes."""
 WEIGHT_HEADER = re.compile(r"(.* )?(weights?|wt|wgt)")
-CARD_HEADER = re.compile(r"(card|statement|stimulus|item|object)( (label|name))?")
+CARD_HEADER = re.compile(r"(card|statement|stimulus|item|object)( (label|name))?|(sample|product) name")
 YEAR = re.compile(r"\b(year|yr|jahr|ann[eé]e|a[ñn]o|anno)\b|年")
 COORDINATES = tuple(
     (re.compile(rf"(.* )?({one})( .*)?"), re.compile(rf"(.* )?({other})( .*)?"))
@@ -135,6 +135,11 @@ def names_things(header: str) -> bool:
 def names_a_key(header: str) -> bool:
     """Whether whole numbers under this header say whose or when a row is."""
     return any(says(pattern, header) for pattern in (ID_HEADER, RATER_HEADER, OCCASION_HEADER))
+
+
+def numbers_something(header: str) -> bool:
+    """As `Question_Number`, `Blinding_Code` and `Sample_Position` do."""
+    return words(header).endswith((" number", " code", " position"))
 
 
 def names_a_summary(label: str) -> bool:

@@ -27,7 +27,7 @@ from mds_core.support.arrays import Floats, Indices
 from mds_core.support.wording import count
 
 MOST_COLUMNS = 16
-"""Of a long sort."""
+"""Of a long sort, unless headers name its respondents and piles."""
 MOST_CARDS = 500
 """A larger table is read as a sort only when told to."""
 _SERIAL_RATER = re.compile(rf"([pjsr]|{vocabulary.RATER_HEADER.pattern}) ?\d+")
@@ -88,7 +88,7 @@ def _answers(block: Block, readings: list[Long]) -> list[Answer]:
 def _long_readings(block: Block, options: ReadOptions) -> list[Long]:
     """Respondent and object tell the rows apart, and a third column groups each respondent's objects."""
     body = block.body
-    if not 3 <= body.width <= MOST_COLUMNS or body.height < 6:
+    if not 3 <= body.width <= 4 * MOST_COLUMNS or body.height < 6:
         return []
     top = body.numbers[:200]
     usable = np.flatnonzero(~(np.floor(top) < top).any(axis=0)).tolist()
@@ -96,6 +96,8 @@ def _long_readings(block: Block, options: ReadOptions) -> list[Long]:
     named = [[j for j in usable if vocabulary.says(header, block.names[j])] for header in headers]
     if options.kind is None and not named[2] and body.width > 4:
         return []
+    if body.width > MOST_COLUMNS:
+        usable = sorted({j for columns in named for j in columns}) if all(named) else []
     sample = {j: keys.coded(body.texts(slice(labels.SAMPLE), j)) for j in usable}
     rows = min(body.height, labels.SAMPLE)
     usable = [j for j in usable if 1 < len(sample[j]) <= 0.8 * rows]
@@ -126,7 +128,8 @@ def _long_readings(block: Block, options: ReadOptions) -> list[Long]:
 def _is_long_sort(block: Block, long: Long) -> bool:
     body = block.body.take(slice(labels.SAMPLE))
     rater, card, pile = (keys.coded(body.column(j)) for j in (long.rater, long.card, long.pile))
-    if keys.combinations_in(rater, pile) > 0.8 * body.height or body.number_counts.sum() > 3.5 * body.height:
+    measures = [j for j in np.flatnonzero(body.mostly_numbers) if not vocabulary.numbers_something(block.names[j])]
+    if keys.combinations_in(rater, pile) > 0.8 * body.height or len(measures) > 3:
         return False
     is_personal = vocabulary.says(vocabulary.RATER_HEADER, block.names[long.rater])
     if vocabulary.says(vocabulary.PILE_HEADER, block.names[long.pile]):

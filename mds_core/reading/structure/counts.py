@@ -15,6 +15,8 @@ from mds_core.support.arrays import Floats
 SAMPLE_CELLS = 200_000
 _SEQUENCE_VARIANT = re.compile(r"(?i)(.*[\W_])?(z?otu|asv|esv|denovo)[\W_]?\d+.*|[0-9a-f]{32}|[acgt]{40,}|[kd]__.*")
 _BINOMIAL = re.compile(r"[A-Z][a-z]{3,}[ _.]([a-z]{4,}|spp?\b).*")
+_SHORT_BINOMIAL = re.compile(r"([A-Z]{4}[a-z]{3,4}|[A-Z][a-z]{2,3}[ _.][a-z]{3,4}|([A-Z][a-z]{3}){2})\.?")
+"""`ACTAspic`, `Acta.spic` or `ActaSpic`."""
 _LATIN = re.compile(r"[A-Z][a-z]{3,}[ _.]([a-z]{3,}(us|a|um|is|i|ae|ens|ans|ense|ides)|spp?)([\W_].*)?")
 """A binomial that 'Economic growth' is not."""
 
@@ -107,6 +109,7 @@ def has_samples_in_columns(block: Block, label: int | None) -> bool:
     names = body.texts(slice(200), label).to_pylist()
     has_taxonomy = any(vocabulary.says(vocabulary.TAXONOMY_HEADER, name) for name in block.names[-8:])
     is_named = vocabulary.says(vocabulary.TAXON_HEADER, block.names[label]) or _most(_BINOMIAL, names)
+    is_named = is_named or _most(_SHORT_BINOMIAL, names)
     if not (has_taxonomy or is_named or _most(_SEQUENCE_VARIANT, names)):
         return False
     columns = [j for j in np.flatnonzero(body.mostly_numbers).tolist() if j != label]
