@@ -14,7 +14,7 @@ class Search {
     this.field.setAttribute("list", this.suggestions.id);
     // Choosing a suggestion replaces the text.
     this.field.oninput = ({ inputType = "insertReplacementText" }) => (inputType === "insertReplacementText" ? this.go() : this.mark());
-    this.field.onkeydown = ({ key, shiftKey }) => key === "Enter" && this.go(shiftKey);
+    this.field.addEventListener("keydown", ({ key, shiftKey }) => key === "Enter" && this.go(shiftKey));
   }
 
   get text() {
