@@ -255,3 +255,15 @@ def test_ratings_open_on_brands_by_name(rng):
     keys = pd.DataFrame(itertools.product(range(1, 31), range(1, 5)), columns=["judge", "nr"])
     keys["cider"] = keys["nr"].map(dict(enumerate("WXYZ", 1)))
     assert list(opened(csv(keys.join(ratings))).labels) == list("WXYZ")
+
+
+def test_accession_numbers_are_no_samples_and_catalogue_numbers_no_amounts(rng):
+    reads = counts(rng, 6, 14).set_axis([f"HM2484{n:02}.1.1359" for n in range(14)], axis=1)
+    assert list(read_back(reads.T.to_csv()).labels) == list(reads.index)
+    frame = measurements(rng, 12).assign(CatalogNumber=rng.choice(10**6, 12, replace=False))
+    assert "CatalogNumber" not in read_back(csv(frame)).variables
+
+
+def test_statas_code_for_a_gap_is_one(tmp_path, rng):
+    pyreadstat.write_dta(measurements(rng, 4, 2).assign(kg=[3, 2147483621, 8, 5]), tmp_path / "a.dta")
+    assert_allclose(read_back((tmp_path / "a.dta").read_bytes()).frame["kg"], [3, np.nan, 8, 5])

@@ -12,9 +12,9 @@ def _any_of(words: str) -> str:
 
 
 _THING = _any_of(
-    "account case client code customer employee ind individual invoice item node object obs observation order "
-    "participant patient person plot product quadrat rater record relev[eé] resp respondent row sample serial site "
-    "specimen station stim stimulus store student subj subject judge unit user"
+    "account case catalog(ue)? client code customer employee ind individual invoice item node object obs observation "
+    "order participant patient person plot product quadrat rater record relev[eé] resp respondent row sample "
+    "serial site specimen station stim stimulus store student subj subject judge unit user"
 )
 _KEY = _any_of("id uid uuid code key zip zipcode postcode fips isbn sku phone ssn identifier ref")
 _NUMBER = _any_of("no nr num number nummer n° nº #")

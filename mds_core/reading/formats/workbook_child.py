@@ -25,6 +25,8 @@ NOTES_SHEET = re.compile(
     r"|descriptions?|instructions?|meta ?data.*|(.* )?(sources?|references)"
 )
 SERIAL_NAME = re.compile(r"(?i)([a-z]{1,2}|var|item)_?\d[\w.]{0,8}")
+STATA_GAP = 2147483621
+"""The code of a missing whole number, which the library leaves as it is in files of older formats."""
 BATCH = 256
 """Rows that are Python objects at one time."""
 
@@ -77,8 +79,9 @@ def _labelled(file: io.BytesIO, request: dict[str, Any]) -> Reply:
     labels = about.variable_value_labels
     sharing = Counter(tuple(each.items()) for each in labels.values())
     scales = []
+    gaps = (None, STATA_GAP) if request["format"] == "Stata" else (None,)
     for name, cells in columns.items():
-        cells = ["" if cell is None or cell != cell else cell for cell in cells]
+        cells = ["" if cell in gaps or cell != cell else cell for cell in cells]
         if name in labels and set(cells) <= {"", *labels[name]}:
             # Questions that share their answers are a battery, whatever level of measurement was left as the default.
             is_battery = sharing[tuple(labels[name].items())] >= 3

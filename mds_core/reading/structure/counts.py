@@ -13,7 +13,9 @@ from mds_core.reading.structure.block import Block
 from mds_core.support.arrays import Floats
 
 SAMPLE_CELLS = 200_000
-_SEQUENCE_VARIANT = re.compile(r"(?i)(.*[\W_])?(z?otu|asv|esv|denovo)[\W_]?\d+.*|[0-9a-f]{32}|[acgt]{40,}|[kd]__.*")
+_SEQUENCE_VARIANT = re.compile(
+    r"(?i)(.*[\W_])?(z?otu|asv|esv|denovo)[\W_]?\d+.*|[0-9a-f]{32}|[acgt]{40,}|[kd]__.*|[a-z]{1,4}\d{5,8}\.\d+\.\d+"
+)
 _BINOMIAL = re.compile(r"[A-Z][a-z]{3,}[ _.]([a-z]{4,}|spp?\b).*")
 _SHORT_BINOMIAL = re.compile(r"([A-Z]{4}[a-z]{3,4}|[A-Z][a-z]{2,3}[ _.][a-z]{3,4}|([A-Z][a-z]{3}){2})\.?")
 """`ACTAspic`, `Acta.spic` or `ActaSpic`."""
