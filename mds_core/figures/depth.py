@@ -34,7 +34,9 @@ def axis_tags(scene: Scene, stage: Stage) -> list[Tag]:
     tags = []
     for at, axis in enumerate(scene.axes):
         ends = np.array([stage.low[at], stage.high[at]])
-        middle, low, high = _beside(stage, at, np.array([ends.mean(), *ends]), TO_TICKS * scene.view.ticks)
+        # The middle of the post is behind the dots.
+        name_at = ends @ [0.2, 0.8] if at == 2 and not axis.high else ends.mean()
+        middle, low, high = _beside(stage, at, np.array([name_at, *ends]), TO_TICKS * scene.view.ticks)
         tags.append(Tag(middle, axis.name, {}, is_axis=True, along=(3 * middle + high) / 4))
         named = ((low, axis.low), (high, axis.high))
         tags += [Tag(spot, text, {"color": MUTED}, is_axis=True) for spot, text in named if text]

@@ -58,13 +58,15 @@ class Stage:
         right = np.array([np.cos(AZIMUTH), np.sin(AZIMUTH), 0])
         up, seen = np.cross(back, right), np.vstack([points, self.floor, self.top_of_post]) - self._middle
         area = np.array(self.area)
-        room = np.maximum(area - np.array([7, 3]) * view.text_pixels, area / 2)
+        room = np.maximum(area - np.array([5, 3]) * view.text_pixels, area / 2)
         slopes = np.tan(FIELD_OF_VIEW / 2) * room / area[1]
         # A point is in view while its offset to a side is at most that side's slope times its distance.
         sides = zip((right, up), slopes, strict=True)
         reach = np.array([[(seen @ (sign * way + slope * back)).max() for sign in (1, -1)] for way, slope in sides])
         scale = float((2 * slopes * DISTANCE / reach.sum(axis=1)).min())
         centre = scale * (reach[:, 0] - reach[:, 1]) / 2 @ np.array([right, up])
+        # Most of the room to the sides goes to the right, where the second axis is named.
+        centre += right * 1.5 * view.text_pixels * 2 * np.tan(FIELD_OF_VIEW / 2) * DISTANCE / area[1]
         home = tuple(np.concatenate([centre + DISTANCE * back, centre, [0, 0, 1]]).tolist())
         return replace(self, camera=view.camera or home, home=home, scale=scale)
 

@@ -59,7 +59,11 @@ function solidProjection(camera, box, { width, height }) {
 
 function flatProjection([left, right, bottom, top], { width, height }) {
   const [across, down] = [width / (right - left), height / (bottom - top)];
-  return [[across, 0, 0, -left * across], [0, down, 0, -top * down], [0, 0, 0, 1]];
+  return [
+    [across, 0, 0, -left * across],
+    [0, down, 0, -top * down],
+    [0, 0, 0, 1],
+  ];
 }
 
 // NaN for a place behind the eye.

@@ -10,7 +10,9 @@ class Cloud {
     // For each object, its trace and its position in that. One that is not drawn has no trace.
     this.trace = new Int32Array(this.size).fill(-1);
     this.position = new Int32Array(this.size);
-    this.traces.forEach(({ rows }, trace) => rows?.forEach((row, at) => ((this.trace[row] = trace), (this.position[row] = at))));
+    this.traces.forEach(({ rows }, trace) =>
+      rows?.forEach((row, at) => ((this.trace[row] = trace), (this.position[row] = at))),
+    );
     this.hide([]);
   }
 
@@ -38,9 +40,13 @@ class Cloud {
   colorOf(row, coloraxis) {
     const { color } = this.traces[this.trace[row]].marker;
     if (typeof color === "string") return color;
-    color.ends ??= color.reduce(([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
+    color.ends ??= color.reduce(
+      ([low, high], value) => [Math.min(low, value), Math.max(high, value)],
+      [Infinity, -Infinity],
+    );
     const stops = coloraxis.colorscale.map(([, stop]) => stop);
-    const at = ((color[this.position[row]] - color.ends[0]) / (color.ends[1] - color.ends[0]) || 0) * (stops.length - 1);
+    const at =
+      ((color[this.position[row]] - color.ends[0]) / (color.ends[1] - color.ends[0]) || 0) * (stops.length - 1);
     return `color-mix(in srgb, ${stops[Math.floor(at)]}, ${stops[Math.ceil(at)]} ${100 * (at % 1)}%)`;
   }
 

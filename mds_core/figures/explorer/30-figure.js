@@ -1,7 +1,8 @@
 // What Plotly draws of a brief: its traces joined to their places, in the page's colours and in the room there is.
 
 const MOST_IN_SVG = 4000;
-const NO_WEBGL_IN_3D = "This browser cannot draw 3D, because WebGL is switched off or not available. The 2D map works without it.";
+const NO_WEBGL_IN_3D =
+  "This browser cannot draw 3D, because WebGL is switched off or not available. The 2D map works without it.";
 
 let knownWebGL;
 
@@ -35,7 +36,9 @@ function joinedTraces(cloud) {
 function noticeFor(cloud) {
   if (hasWebGL()) return "";
   if (cloud.places.length === 3) return NO_WEBGL_IN_3D;
-  return cloud.size > MOST_IN_SVG ? `Without WebGL, about one dot in ${Math.ceil(cloud.size / MOST_IN_SVG)} is drawn.` : "";
+  return cloud.size > MOST_IN_SVG
+    ? `Without WebGL, about one dot in ${Math.ceil(cloud.size / MOST_IN_SVG)} is drawn.`
+    : "";
 }
 
 // Python draws for white.
@@ -61,7 +64,10 @@ function fitBox({ scene }, area, [width, height]) {
   const shrink = Math.min(1, area.width / area.height / (width / height));
   for (const letter of "xyz") scene.aspectratio[letter] *= shrink;
   const ranges = [..."xyz"].map((letter) => scene[`${letter}axis`].range);
-  return { middle: ranges.map(([low, high]) => (low + high) / 2), scale: scene.aspectratio.x / (ranges[0][1] - ranges[0][0]) };
+  return {
+    middle: ranges.map(([low, high]) => (low + high) / 2),
+    scale: scene.aspectratio.x / (ranges[0][1] - ranges[0][0]),
+  };
 }
 
 function plotlyCamera(camera) {

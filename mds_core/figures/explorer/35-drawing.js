@@ -15,7 +15,8 @@ class Drawing {
     const { cloud, host } = explorer;
     const Plotly = await host.plotly;
     // Redrawing under a drag would snatch the view away; its release draws instead.
-    if (cloud !== explorer.cloud || explorer.pointer.isDown || !explorer.root.clientWidth || explorer.signal.aborted) return;
+    if (cloud !== explorer.cloud || explorer.pointer.isDown || !explorer.root.clientWidth || explorer.signal.aborted)
+      return;
     const [layout, theme] = [this.layout(), host.theme()];
     const isPossible = hasWebGL() || !layout.scene;
     explorer.notice.textContent = noticeFor(cloud);
@@ -29,7 +30,10 @@ class Drawing {
     if (isPossible && (state !== this.state || cloud !== this.cloud)) {
       if (cloud !== this.cloud) this.traces = joinedTraces(cloud);
       Object.assign(this, { state, cloud });
-      const data = this.traces.map((trace) => ({ ...trace, visible: hidden.includes(trace.meta?.group) ? "legendonly" : true }));
+      const data = this.traces.map((trace) => ({
+        ...trace,
+        visible: hidden.includes(trace.meta?.group) ? "legendonly" : true,
+      }));
       if (box) layout.scene.camera = plotlyCamera(explorer.flight.arrive(box));
       applyTheme({ data, layout }, theme);
       const config = { ...explorer.brief.config, displayModeBar: false, responsive: false, showTips: false, edits };
@@ -61,7 +65,8 @@ class Drawing {
       [layout.xaxis.range, layout.yaxis.range] = [edges.slice(0, 2), edges.slice(2)];
     }
     // The label of a hidden dot would seem to belong to another.
-    const isOrphan = ({ name }) => view.hidden.length && name?.startsWith("label:") && !cloud.isShown(cloud.rowOf(name.slice(6)));
+    const isOrphan = ({ name }) =>
+      view.hidden.length && name?.startsWith("label:") && !cloud.isShown(cloud.rowOf(name.slice(6)));
     layout.annotations = layout.annotations.filter((label) => !isOrphan(label));
     return { ...layout, dragmode: tool !== "lasso" && tool };
   }
@@ -80,7 +85,10 @@ class Drawing {
     if (group === undefined) return true;
     const others = [...new Set(data.flatMap((trace) => trace.meta?.group ?? []))].filter((name) => name !== group);
     if (isDouble) this.explorer.change({ hidden: others.every((name) => hidden.includes(name)) ? [] : others });
-    else this.explorer.change({ hidden: hidden.includes(group) ? hidden.filter((name) => name !== group) : [...hidden, group] });
+    else
+      this.explorer.change({
+        hidden: hidden.includes(group) ? hidden.filter((name) => name !== group) : [...hidden, group],
+      });
     return false;
   }
 

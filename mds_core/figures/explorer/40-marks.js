@@ -70,12 +70,17 @@ class Marks {
   dots(rows) {
     const { brief, cloud } = this.explorer;
     if (rows.length > MOST_RINGED) return;
-    for (const row of rows) this.disc(this.pixel(row), rows.length < 30 ? 5 : 3.5, cloud.colorOf(row, brief.layout.coloraxis));
+    for (const row of rows)
+      this.disc(this.pixel(row), rows.length < 30 ? 5 : 3.5, cloud.colorOf(row, brief.layout.coloraxis));
   }
 
   // So many rings would be a blot, so a great number of dots are painted over instead.
   rings(rows, color, radius, isSquare = false) {
-    const pen = Object.assign(this.pen, { strokeStyle: color, fillStyle: color, lineWidth: rows.length < 30 ? 2 : 1.2 });
+    const pen = Object.assign(this.pen, {
+      strokeStyle: color,
+      fillStyle: color,
+      lineWidth: rows.length < 30 ? 2 : 1.2,
+    });
     for (const row of rows) {
       const [x, y] = this.pixel(row);
       if (rows.length > MOST_RINGED) pen.fillRect(x - 1, y - 1, 2, 2);

@@ -56,7 +56,13 @@ class Board {
   spot(label, slot) {
     const [ring, [right, down]] = [Math.floor(slot / WAYS.length), WAYS[slot % WAYS.length]];
     const reach = Math.min((label.width + GAPS[ring]) / Math.abs(right), (label.height + GAPS[ring]) / Math.abs(down));
-    const spot = { label, slot, x: label.x + right * reach, y: label.y + down * reach, hasLeader: ring > 0 && !label.isAxis };
+    const spot = {
+      label,
+      slot,
+      x: label.x + right * reach,
+      y: label.y + down * reach,
+      hasLeader: ring > 0 && !label.isAxis,
+    };
     const leaning = label.outward ? 0.3 * (1 - dot(label.outward, [right, down])) : 0.02 * (slot % WAYS.length);
     return { ...spot, cost: ring + leaning + (label.isMarked ? 0.2 : 1) * ON_DOT * this.dotsUnder(spot) };
   }
@@ -74,7 +80,9 @@ class Board {
   isFree(spot) {
     const { x, y, label } = spot;
     if (!(this.holds(x - label.width, y - label.height) && this.holds(x + label.width, y + label.height))) return false;
-    return !this.placed.some((other) => overlap(spot, other) || (!label.isPressed && (crosses(spot, other) || crosses(other, spot))));
+    return !this.placed.some(
+      (other) => overlap(spot, other) || (!label.isPressed && (crosses(spot, other) || crosses(other, spot))),
+    );
   }
 }
 
@@ -86,7 +94,10 @@ function overlap(a, b) {
 function crosses({ hasLeader, label, x, y }, other) {
   if (!hasLeader) return false;
   const within = (from, to, middle, half) => [-half, half].map((side) => (middle + side - from) / (to - from));
-  const [across, down] = [within(label.x, x, other.x, other.label.width), within(label.y, y, other.y, other.label.height)];
+  const [across, down] = [
+    within(label.x, x, other.x, other.label.width),
+    within(label.y, y, other.y, other.label.height),
+  ];
   return Math.max(Math.min(...across), Math.min(...down), 0) < Math.min(Math.max(...across), Math.max(...down), 1);
 }
 

@@ -33,9 +33,11 @@ class Labels {
       marks.pen.font = `${label.font?.style ?? ""} ${size}px ${family}`;
       Object.assign(label, { width: marks.pen.measureText(label.text).width / 2 + 2.5, height: 0.6 * size + 0.5 });
       const saved = brief.labels.offsets[label.name];
-      label.offset = this.dragged.get(label.name) ?? (saved && [saved[0] * size, -saved[1] * size]) ?? (label.isAxis && [0, 0]);
+      label.offset =
+        this.dragged.get(label.name) ?? (saved && [saved[0] * size, -saved[1] * size]) ?? (label.isAxis && [0, 0]);
       if (label.angle !== undefined) slant(label, size);
-      else if (label.isAxis && label.outward) label.offset = [label.outward[0] * (label.width + size), label.outward[1] * (label.height + size)];
+      else if (label.isAxis && label.outward)
+        label.offset = [label.outward[0] * (label.width + size), label.outward[1] * (label.height + size)];
     }
     for (const label of labels.filter(({ offset }) => offset)) board.fix(label, label.offset);
     const free = labels.filter(({ offset }) => !offset);
@@ -51,7 +53,13 @@ class Labels {
   wanted(board, isMoving) {
     const { box, brief, cloud, neighbours, player, plot, selected } = this.explorer;
     const marked = [...(selected.length <= MOST_NAMED ? selected : []), ...neighbours.true, ...neighbours.false];
-    const ofRow = (row, more) => ({ name: `label:${cloud.labels[row]}`, text: cloud.texts[row], x: cloud.x[row], y: cloud.y[row], ...more });
+    const ofRow = (row, more) => ({
+      name: `label:${cloud.labels[row]}`,
+      text: cloud.texts[row],
+      x: cloud.x[row],
+      y: cloud.y[row],
+      ...more,
+    });
     const ofMarked = (row) => {
       const font = selected.length <= 2 && selected.includes(row) ? { color: brief.colors.selected } : {};
       return ofRow(row, { font, isMarked: true });
@@ -64,7 +72,8 @@ class Labels {
       return (selected.length <= 2 ? [...selected] : []).map(ofMarked).filter(({ name }) => !written.has(name));
     }
     const first = new Set([...marked, ...brief.labels.first.filter(cloud.isShown), ...player.rowsToName]);
-    const inView = brief.labels.are_usual && !isVeiled ? cloud.shown.filter((row) => board.holds(cloud.x[row], cloud.y[row])) : [];
+    const inView =
+      brief.labels.are_usual && !isVeiled ? cloud.shown.filter((row) => board.holds(cloud.x[row], cloud.y[row])) : [];
     const tags = brief.labels.tags.map((tag, at) => this.ofTag(tag, at));
     const areMany = inView.length > ALL_LABELLED;
     if (areMany && !(isMoving && this.thinned?.cloud === cloud)) {
@@ -72,8 +81,13 @@ class Labels {
       const rows = spread(cloud, inView, THINNED, [board.area.width / 2, board.area.height / 2]);
       this.thinned = { cloud, rows: [...new Set([...moved, ...rows])] };
     }
-    const company = (row) => inView.filter((other) => Math.hypot(cloud.x[row] - cloud.x[other], cloud.y[row] - cloud.y[other]) < 45).length;
-    const crowdedFirst = () => [...inView].map((row) => [company(row), row]).sort(([a], [b]) => b - a).map(([, row]) => row);
+    const company = (row) =>
+      inView.filter((other) => Math.hypot(cloud.x[row] - cloud.x[other], cloud.y[row] - cloud.y[other]) < 45).length;
+    const crowdedFirst = () =>
+      [...inView]
+        .map((row) => [company(row), row])
+        .sort(([a], [b]) => b - a)
+        .map(([, row]) => row);
     const usual = (areMany ? this.thinned.rows.filter(cloud.isShown) : crowdedFirst()).filter((row) => !first.has(row));
     const others = usual.map((row) => ofRow(row, { isOptional: areMany }));
     return [...[...first].map(ofMarked), ...(areMany ? [...tags, ...others] : [...others, ...tags])];
@@ -87,9 +101,21 @@ class Labels {
     const length = Math.hypot(x - from[0], y - from[1]);
     const outward = length ? [(x - from[0]) / length, (y - from[1]) / length] : null;
     const further = along && pixelOf(cloud.projection, along);
-    const angle = along ? ((Math.atan2(further[1] - y, further[0] - x) + UPRIGHT + Math.PI) % Math.PI) - UPRIGHT : undefined;
+    const angle = along
+      ? ((Math.atan2(further[1] - y, further[0] - x) + UPRIGHT + Math.PI) % Math.PI) - UPRIGHT
+      : undefined;
     if (axis) [x, y] = [clamp(x, 0, area.width), clamp(y, 0, area.height)];
-    return { name: arrow === null ? `tag:${at}` : `arrow:${arrow}`, text, font, x, y, outward, angle, isAxis: axis, isMarked: cloud.size > ALL_LABELLED && !axis };
+    return {
+      name: arrow === null ? `tag:${at}` : `arrow:${arrow}`,
+      text,
+      font,
+      x,
+      y,
+      outward,
+      angle,
+      isAxis: axis,
+      isMarked: cloud.size > (axis ? CROWD : ALL_LABELLED),
+    };
   }
 
   write(spots) {
@@ -101,12 +127,15 @@ class Labels {
       this.nodes.set(label.name, node);
       if (node.textContent !== label.text) node.textContent = label.text;
       node.dataset.kind = label.isAxis ? "axis" : label.name.split(":")[0];
-      node.grip = host.isEditable && node.dataset.kind in { label: 1, arrow: 1 } ? { name: label.name, offset: [x - label.x, y - label.y] } : null;
+      node.grip =
+        host.isEditable && node.dataset.kind in { label: 1, arrow: 1 }
+          ? { name: label.name, offset: [x - label.x, y - label.y] }
+          : null;
       Object.assign(node.style, {
         transform: `translate(${x}px, ${y}px) translate(-50%, -50%) rotate(${label.angle ?? 0}rad)`,
         color: label.font?.color ?? "",
         fontStyle: label.font?.style ?? "",
-        background: label.isMarked || label.isAxis ? `${theme.paper}cc` : "",
+        background: label.isMarked ? `${theme.paper}cc` : "",
         // A finger on a label turns the map.
         pointerEvents: node.grip && !hasFingers() ? "auto" : "",
       });

@@ -24,7 +24,9 @@ class Flight {
     const { box: last, plot } = this.explorer;
     if (!last && plot.layout?.xaxis) {
       const [left, right, bottom, top] = internals.zoom(plot);
-      const centre = [(left + right) / 2, (bottom + top) / 2, 0].map((value, at) => (value - box.middle[at]) * box.scale);
+      const centre = [(left + right) / 2, (bottom + top) / 2, 0].map(
+        (value, at) => (value - box.middle[at]) * box.scale,
+      );
       this.camera = limited({ ...ALONG_AXES[2], centre, distance: ((top - bottom) * box.scale) / 2 / SLOPE });
       this.goal = { from: this.camera, to: this.resting, milliseconds: 2 * FLIGHT_MILLISECONDS };
     } else if (!(this.camera && this.isMoving)) this.camera = this.resting;
@@ -128,14 +130,17 @@ class Flight {
     const side = (edges, at) => edges[2 * at + 1] - edges[2 * at];
     const needed = bounds.map(([low, high], at) => (1.2 * (high - low)) / side(brief.whole, at));
     const share = Math.max(...needed, Math.min(side(now, 0) / side(brief.whole, 0), CLOSE));
-    const zoom = bounds.flatMap(([low, high], at) => [-1, 1].map((sign) => (low + high + sign * share * side(brief.whole, at)) / 2));
+    const zoom = bounds.flatMap(([low, high], at) =>
+      [-1, 1].map((sign) => (low + high + sign * share * side(brief.whole, at)) / 2),
+    );
     this.explorer.change({ zoom: share < 1 ? zoom : null });
   }
 
   // In 2D, for the keys: by shares of the plot.
   slide([right, up], zoom = 1) {
     const edges = this.explorer.view.zoom ?? internals.zoom(this.explorer.plot);
-    const moved = (low, high, shift) => [-1, 1].map((sign) => (low + high) / 2 + (high - low) * (shift + sign / 2 / zoom));
+    const moved = (low, high, shift) =>
+      [-1, 1].map((sign) => (low + high) / 2 + (high - low) * (shift + sign / 2 / zoom));
     this.explorer.change({ zoom: [...moved(edges[0], edges[1], right), ...moved(edges[2], edges[3], up)] });
   }
 }

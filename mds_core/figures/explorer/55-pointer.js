@@ -10,7 +10,9 @@ class Pointer {
     const options = { capture: true, signal };
     plot.addEventListener("pointerdown", (event) => this.pressed(event), options);
     plot.addEventListener("pointermove", (event) => this.hovered(event), options);
-    plot.addEventListener("pointerleave", (event) => event.pointerType === "touch" || explorer.hover.hide(), { signal });
+    plot.addEventListener("pointerleave", (event) => event.pointerType === "touch" || explorer.hover.hide(), {
+      signal,
+    });
     // A drag goes on, and can end, anywhere.
     addEventListener("pointermove", (event) => this.moved(event), options);
     addEventListener("pointerup", (event) => this.released(event), options);
@@ -63,13 +65,18 @@ class Pointer {
     this.down.set(event.pointerId, pixel);
     if (this.lasso || this.grip) {
       if (this.lasso) this.lasso.push(pixel);
-      else labels.dragged.set(this.grip.name, from(this.start).map((value, at) => value + this.grip.offset[at]));
+      else
+        labels.dragged.set(
+          this.grip.name,
+          from(this.start).map((value, at) => value + this.grip.offset[at]),
+        );
       this.explorer.paint(true);
     } else if (box && this.down.size > 1) {
       const other = [...this.down.values()].find((each) => each !== pixel);
       const zoom = Math.hypot(...from(other)) / Math.hypot(last[0] - other[0], last[1] - other[1]);
       flight.steer({ zoom: zoom > 0 && zoom < Infinity ? zoom : 1, shift: from(last).map((value) => value / 2) });
-    } else if (box) flight.steer(event.buttons > 1 || event.shiftKey || event.ctrlKey ? { shift: from(last) } : { turn: from(last) });
+    } else if (box)
+      flight.steer(event.buttons > 1 || event.shiftKey || event.ctrlKey ? { shift: from(last) } : { turn: from(last) });
   }
 
   released(event) {

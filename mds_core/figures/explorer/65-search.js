@@ -8,12 +8,18 @@ class Search {
   constructor(explorer, parent) {
     this.explorer = explorer;
     const box = element(parent, "div", { className: "mds-search" });
-    this.field = element(box, "input", { type: "search", placeholder: "Find an object", ariaLabel: "Find an object", autocomplete: "off" });
+    this.field = element(box, "input", {
+      type: "search",
+      placeholder: "Find an object",
+      ariaLabel: "Find an object",
+      autocomplete: "off",
+    });
     this.suggestions = element(box, "datalist", { id: `mds-matches-${Math.random().toString(36).slice(2)}` });
     this.count = element(box, "span", { role: "status" });
     this.field.setAttribute("list", this.suggestions.id);
     // Choosing a suggestion replaces the text.
-    this.field.oninput = ({ inputType = "insertReplacementText" }) => (inputType === "insertReplacementText" ? this.go() : this.mark());
+    this.field.oninput = ({ inputType = "insertReplacementText" }) =>
+      inputType === "insertReplacementText" ? this.go() : this.mark();
     this.field.addEventListener("keydown", ({ key, shiftKey }) => key === "Enter" && this.go(shiftKey));
   }
 
@@ -49,7 +55,8 @@ class Search {
   }
 
   say(count) {
-    this.count.textContent = count === null ? "" : count === 1 ? "1 match" : `${count ? count.toLocaleString("en") : "No"} matches`;
+    this.count.textContent =
+      count === null ? "" : count === 1 ? "1 match" : `${count ? count.toLocaleString("en") : "No"} matches`;
   }
 
   // Rows mean other objects in another cloud.

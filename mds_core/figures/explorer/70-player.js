@@ -10,7 +10,10 @@ class Player {
     this.explorer = explorer;
     this.root = element(explorer.root, "div", { className: "mds-player", hidden: true });
     explorer.plot.before(this.root);
-    this.button = element(this.root, "button", { textContent: "Play", onclick: () => (this.frame ? this.pause() : this.play()) });
+    this.button = element(this.root, "button", {
+      textContent: "Play",
+      onclick: () => (this.frame ? this.pause() : this.play()),
+    });
     this.slider = element(this.root, "input", { type: "range", min: -1, step: 1 });
     this.caption = element(this.root, "span");
     this.slider.oninput = () => (this.halt(), this.go(this.slider.valueAsNumber));
@@ -81,13 +84,19 @@ class Player {
     const placeOf = (stop) => places.map((axis) => axis[stop]);
     for (let stop = 0; stop < ranks.length; stop++) {
       if (ranks[stop] > position || !cloud.isShown(rows[stop])) continue;
-      const [from, color] = [pixelOf(cloud.projection, placeOf(stop)), cloud.colorOf(rows[stop], brief.layout.coloraxis)];
+      const [from, color] = [
+        pixelOf(cloud.projection, placeOf(stop)),
+        cloud.colorOf(rows[stop], brief.layout.coloraxis),
+      ];
       if (members[stop + 1] !== members[stop]) {
         if (ranks[stop] === position) heads.push([from, color]);
         continue;
       }
       const share = Math.min((position - ranks[stop]) / (ranks[stop + 1] - ranks[stop]), 1);
-      const to = pixelOf(cloud.projection, placeOf(stop).map((value, axis) => mix(value, places[axis][stop + 1], share)));
+      const to = pixelOf(
+        cloud.projection,
+        placeOf(stop).map((value, axis) => mix(value, places[axis][stop + 1], share)),
+      );
       marks.line([from, to], color, 2);
       if (share < 1) heads.push([to, color]);
     }

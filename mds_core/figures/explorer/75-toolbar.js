@@ -16,7 +16,12 @@ function buttonsOf(explorer) {
     box && { text: "Spin", title: "Turn the map slowly", isPressed: view.spin, act: () => flight.toggleSpin() },
     host.isEditable && toolButton(["lasso", "Lasso"]),
     { text: "Reset view", title: "Show the whole map", act: () => flight.home() },
-    { text: "Full screen", title: "Fill the screen with the map", isPressed: explorer.isFull, act: () => explorer.toggleFullScreen() },
+    {
+      text: "Full screen",
+      title: "Fill the screen with the map",
+      isPressed: explorer.isFull,
+      act: () => explorer.toggleFullScreen(),
+    },
     ...(explorer.isFull ? [] : host.buttons),
   ].filter(Boolean);
 }
@@ -24,7 +29,12 @@ function buttonsOf(explorer) {
 // The buttons stay the same elements for as long as they can, so that the keyboard keeps its place.
 function drawButtons(parent, buttons) {
   const texts = buttons.map(({ text }) => text);
-  if (!isSame(texts.slice(0, parent.children.length), [...parent.children].map((node) => node.textContent).slice(0, texts.length))) {
+  if (
+    !isSame(
+      texts.slice(0, parent.children.length),
+      [...parent.children].map((node) => node.textContent).slice(0, texts.length),
+    )
+  ) {
     parent.replaceChildren();
   }
   while (parent.children.length > buttons.length) parent.lastChild.remove();

@@ -19,9 +19,22 @@ class Explorer {
     this.search = new Search(this, this.toolbar);
     this.buttons = element(this.toolbar, "div", { className: "mds-buttons" });
     this.notice = element(this.root, "p", { className: "mds-notice" });
-    this.plot = element(this.root, "div", { className: "mds-plot", tabIndex: 0, role: "application", ariaLabel: KEYS_HELP });
+    this.plot = element(this.root, "div", {
+      className: "mds-plot",
+      tabIndex: 0,
+      role: "application",
+      ariaLabel: KEYS_HELP,
+    });
     this.overlay = element(this.plot, "div", { className: "mds-overlay" });
-    const parts = { marks: Marks, labels: Labels, hover: Hover, flight: Flight, pointer: Pointer, player: Player, drawing: Drawing };
+    const parts = {
+      marks: Marks,
+      labels: Labels,
+      hover: Hover,
+      flight: Flight,
+      pointer: Pointer,
+      player: Player,
+      drawing: Drawing,
+    };
     for (const [name, Part] of Object.entries(parts)) this[name] = new Part(this);
     Object.assign(this.plot, { explorer: this, onkeydown: (event) => pressKey(this, event) });
     this.root.onfullscreenchange = () => this.setFull(document.fullscreenElement === this.root);
@@ -34,7 +47,8 @@ class Explorer {
     if (!this.shelf.stock(brief, find)) return false;
     const [before, open] = [this.brief?.parcels ?? {}, this.shelf.opener];
     const differs = (name) => brief.parcels[name] !== before[name];
-    if (!this.brief || Boolean(brief.home) !== Boolean(this.brief.home)) this.tool = brief.home || hasFingers() ? false : "zoom";
+    if (!this.brief || Boolean(brief.home) !== Boolean(this.brief.home))
+      this.tool = brief.home || hasFingers() ? false : "zoom";
     Object.assign(this, { brief, open });
     if (differs("places") || differs("traces")) this.cloud = new Cloud(brief, open);
     Object.assign(this.cloud, { brief, open });
@@ -56,7 +70,8 @@ class Explorer {
     this.root.style.setProperty("--mds-paper", theme.paper);
     this.overlay.dataset.drag = this.tool === "lasso" ? "lasso" : box ? "turn" : "";
     drawButtons(this.buttons, buttonsOf(this));
-    if (box && !isSame(this.view.hidden, this.hiddenInGl)) internals.hideGroups(this.plot, (this.hiddenInGl = this.view.hidden));
+    if (box && !isSame(this.view.hidden, this.hiddenInGl))
+      internals.hideGroups(this.plot, (this.hiddenInGl = this.view.hidden));
     this.flight.resume();
     this.paint(Boolean(box) && this.flight.isMoving);
     if (this.search.isAwaited && this.selected.length) {
@@ -73,7 +88,9 @@ class Explorer {
   paint(isMoving = false) {
     const { area, box, brief, cloud } = this;
     if (!area || this.drawing.isBusy || this.drawing.cloud !== cloud) return;
-    cloud.project(box ? solidProjection(this.flight.camera, box, area) : flatProjection(internals.zoom(this.plot), area));
+    cloud.project(
+      box ? solidProjection(this.flight.camera, box, area) : flatProjection(internals.zoom(this.plot), area),
+    );
     this.selected = this.selection.filter(cloud.isShown);
     const isOfThese = this.selected.length === 1 && cloud.labels[this.selected[0]] === brief.neighbours?.of;
     const shown = (kind) => (isOfThese ? brief.neighbours[kind].filter(cloud.isShown) : []);

@@ -29,6 +29,10 @@ function svgText(image, sides) {
 
 function downloadButtons(figure, name) {
   const titles = { png: "Download this figure at high resolution", svg: "Download this figure as vectors" };
-  const button = ([format, title]) => ({ text: format.toUpperCase(), title, act: () => save(figure(), format, { name: name() }) });
+  const button = ([format, title]) => ({
+    text: format.toUpperCase(),
+    title,
+    act: () => save(figure(), format, { name: name() }),
+  });
   return Object.entries(titles).map(button);
 }

@@ -5,8 +5,15 @@ class MapChart {
   unheard = [];
 
   constructor(parent, { is_editable }) {
-    const picture = { text: "Picture", title: "Download this map for a slide or a journal", act: () => this.report({ picture: true }) };
-    const downloads = downloadButtons(() => this.flattened(), () => this.data.name);
+    const picture = {
+      text: "Picture",
+      title: "Download this map for a slide or a journal",
+      act: () => this.report({ picture: true }),
+    };
+    const downloads = downloadButtons(
+      () => this.flattened(),
+      () => this.data.name,
+    );
     this.explorer = new Explorer(parent, {
       plotly,
       theme: () => themeOf(this.explorer.root),
@@ -55,9 +62,22 @@ class MapChart {
     if (box) layout.scene.camera = plotlyCamera(flight.camera);
     for (const { label, x, y, hasLeader } of labels.spots) {
       const text = label.text.replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-      const place = { xref: "paper", yref: "paper", x: label.x / area.width, y: 1 - label.y / area.height, ax: x - label.x, ay: y - label.y };
+      const place = {
+        xref: "paper",
+        yref: "paper",
+        x: label.x / area.width,
+        y: 1 - label.y / area.height,
+        ax: x - label.x,
+        ay: y - label.y,
+      };
       const leader = { arrowhead: 0, arrowwidth: 0.8, standoff: 4, arrowcolor: hasLeader ? "grey" : "rgba(0,0,0,0)" };
-      layout.annotations.push({ text, font: label.font, textangle: ((label.angle ?? 0) * 180) / Math.PI, ...place, ...leader });
+      layout.annotations.push({
+        text,
+        font: label.font,
+        textangle: ((label.angle ?? 0) * 180) / Math.PI,
+        ...place,
+        ...leader,
+      });
     }
     return { data: plot.data.filter(({ meta }) => !view.hidden.includes(meta?.group)), layout };
   }

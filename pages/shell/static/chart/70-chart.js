@@ -7,7 +7,10 @@ class Chart {
       const figure = JSON.parse(this.data.figure);
       return { ...figure, layout: { ...figure.layout, width: this.root.clientWidth } };
     };
-    drawButtons(element(this.root, "div", { className: "mds-tools" }), downloadButtons(sized, () => this.data.name));
+    drawButtons(
+      element(this.root, "div", { className: "mds-tools" }),
+      downloadButtons(sized, () => this.data.name),
+    );
     this.plot = element(this.root, "div", { className: "mds-plot" });
     this.room = new Room(this.root, () => this.draw());
   }
