@@ -1,12 +1,16 @@
 // The browser's side of session/keeping.py and session/greeting.py. Each use of the component has one task.
 
 const work = (window.mdsWork ??= new Work());
-const done = new Set();
-const once = (task) => !done.has(task) && done.add(task);
+const lastTasks = new WeakMap();
 
-export default function ({ data, setStateValue }) {
+export default function ({ data, key, parentElement, setStateValue }) {
+  // This runs again at every rerun, and an answer causes one. But an answer is lost with its component, whose key
+  // changes when a cold server's first run, which is without app.py, gives way to the second.
+  const task = data.ask || data.wanted ? key + JSON.stringify(data) : null;
+  const isNew = task !== lastTasks.get(parentElement);
+  lastTasks.set(parentElement, task);
   if (data.holdsLink) holdLink();
-  if (data.ask && once(data.ask)) {
+  if (data.ask && isNew) {
     releaseLink();
     setStateValue("answer", { visit: data.ask, work: work.text, link: unopenedLink(Boolean(work.text)) });
   }
@@ -14,7 +18,7 @@ export default function ({ data, setStateValue }) {
     work.keep(data);
     settleAddress(data);
   }
-  if (data.wanted && once(JSON.stringify(data))) handOver(data, setStateValue);
+  if (data.wanted && isNew) handOver(data, setStateValue);
   if (data.listen) return listen(setStateValue);
 }
 
