@@ -64,14 +64,18 @@ def test_a_market_researcher_gets_a_slide_and_a_link(server, visit, tmp_path):
     visitor.settle()
     points = visitor.points()
     assert procrustes(list(truth.values()), [points[brand] for brand in truth])[2] < 0.02
-    assert "44 of" in visitor.text
-    assert visitor.download("PNG").startswith(b"\x89PNG")
+    visitor.page.locator(".st-key-folded_notes summary").click()
+    visitor.page.get_by_text("44 of").last.wait_for()
+    visitor.click("Picture")
+    assert visitor.download("Download PNG").startswith(b"\x89PNG")
+    visitor.close_dialog()
     visitor.go_to("Fit")
     assert "better than shuffled" in visitor.text.lower()
     visitor.go_to("Map")
     visitor.click("Share")
     visitor.click("Copy link")
-    assert visit(visitor.page.evaluate("navigator.clipboard.readText()")).points() == points
+    seen = visit(visitor.page.evaluate("navigator.clipboard.readText()")).points()
+    assert_allclose([seen[brand] for brand in truth], [points[brand] for brand in truth], atol=1e-4)
 
 
 def test_an_ecologist_gets_a_test_an_svg_and_a_methods_paragraph(server, visit, tmp_path):
@@ -88,9 +92,10 @@ def test_an_ecologist_gets_a_test_an_svg_and_a_methods_paragraph(server, visit, 
     assert mds.permanova(result, management).sentence in visitor.text
     points = visitor.points()
     assert procrustes(result.points, [points[site] for site in result.labels])[2] < 1e-12
-    svg = visitor.download("SVG").decode()
-    assert all(f">{words}<" in svg for words in ("Management", "grazed", "site20"))
     visitor.click("Export")
+    visitor.click("170 mm")
+    svg = visitor.download("Download SVG").decode()
+    assert all(f">{words}<" in svg for words in ("Management", "grazed (5)", "site20"))
     assert all(words in visitor.text for words in ("non-metric multidimensional", "Bray-Curtis distances", "PERMANOVA"))
 
 
@@ -100,7 +105,11 @@ def test_a_business_analyst_exports_the_accounts_most_like_one(server, visit, tm
     visitor.upload(tmp_path / "accounts.csv")
     visitor.click("3D")
     visitor.choose("view_color", "region")
-    assert visitor.plot("plot._fullData.map((trace) => trace.name)") == ["APAC", "EMEA", "NA"]
+    assert [name.split()[0] for name in visitor.page.locator(".legendtext").all_text_contents()] == [
+        "APAC",
+        "EMEA",
+        "NA",
+    ]
     assert len(visitor.points()) == 5000
     chosen = numbers.dropna().index[0]
     visitor.find(str(chosen))

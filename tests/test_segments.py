@@ -243,7 +243,7 @@ def test_a_copy_holds_only_the_names_on_screen_and_no_label_off_the_map():
 def test_the_report_leads_with_title_map_and_segments_whose_names_stay_text():
     view = mds.name_segments(RESULT, NAMED.changed(title="Homes"), {1: "<img src=x>"})
     body = mds.export.report(RESULT, view).decode().partition("<h1>")[2]
-    places = [body.index(each) for each in ("Homes", 'class="figure"', "<h2>Segments", "high income", "<details")]
+    places = [body.index(each) for each in ("Homes", 'class="map"', "<h2>Segments", "high income", "<details")]
     assert places == sorted(places) and "<img" not in body and "code-" not in body
 
 
