@@ -35,7 +35,8 @@ window.signs = {
   solid: () => plot()?._fullLayout?.scene?._scene?.glplot?.objects.length > 0 || undefined,
 };
 window.watch = (names) => {
-  window.waited = Promise.all(names.map((name) => new Promise((resolve) => {
+  window.waited = Promise.all(names.map((name) => new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`no ${name} was drawn`)), 120000);
     const before = signs[name]();
     const look = () => {
       if ([before, undefined, "undefined"].includes(signs[name]())) return requestAnimationFrame(look);
@@ -102,13 +103,13 @@ def all_work(page: Page, rounds: int) -> list[float]:
     """The dashboard's 2D to 3D includes fitting the third axis, which the bare page is given."""
     columns = cycle(("tier", "region"))
 
-    def recoloring() -> float:
+    def recoloring(rounds: int) -> float:
         return median(answer(page, color_option(page, next(columns)), "legend")[0] for _ in range(rounds))
 
-    flat, ring_and_panel = recoloring(), clicks(page, rounds)
+    flat, ring_and_panel = recoloring(rounds), clicks(page, rounds)
     to_3d = answer(page, page.get_by_text("3D", exact=True).click, "solid")
     page.wait_for_timeout(1500)
-    return [*ring_and_panel, flat, *to_3d, recoloring()]
+    return [*ring_and_panel, flat, *to_3d, recoloring(1)]
 
 
 def write_maps(folder: Path) -> None:
