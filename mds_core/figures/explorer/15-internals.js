@@ -6,6 +6,14 @@ const internals = {
   labelWidth: (plot, index) =>
     plot.querySelector(`.annotation[data-index="${index}"] .annotation-text`)?.getBBox().width ?? 0,
 
+  // Those of the objects, in 2D.
+  showLabels(plot, areShown) {
+    for (const node of plot.querySelectorAll(".annotation[data-index]")) {
+      const isOfObject = plot.layout.annotations[node.dataset.index]?.name?.startsWith("label:");
+      node.style.visibility = isOfObject && !areShown ? "hidden" : "";
+    }
+  },
+
   // A relayout would rebuild every trace.
   setCamera(plot, [eye, centre, up]) {
     const scene = plot._fullLayout?.scene?._scene;

@@ -37,8 +37,8 @@ class Drawing {
       if (box) layout.scene.camera = plotlyCamera(explorer.flight.arrive(box));
       applyTheme({ data, layout }, theme);
       const config = { ...explorer.brief.config, displayModeBar: false, responsive: false, showTips: false, edits };
-      // Past one, the pixels of a crowd cost more than they show.
-      config.plotGlPixelRatio = cloud.size > 10_000 && box ? devicePixelRatio : 2;
+      // Plotly draws at twice the screen's size, which for a crowd costs more than it shows.
+      config.plotGlPixelRatio = cloud.size > 10_000 ? Math.min(devicePixelRatio, 2) : 2;
       const isNew = !plot.on;
       this.isBusy = true;
       await Plotly.react(plot, { data, layout, config }).finally(() => (this.isBusy = false));

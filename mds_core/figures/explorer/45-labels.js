@@ -64,8 +64,9 @@ class Labels {
       const font = selected.length <= 2 && selected.includes(row) ? { color: brief.colors.selected } : {};
       return ofRow(row, { font, isMarked: true });
     };
-    // Plotly's labels fade with its dots.
+    // While the map is faded, only what is marked has a label.
     const isVeiled = player.position !== null || (cloud.size > CROWD && marked.length);
+    if (!box) internals.showLabels(plot, !isVeiled);
     if (!box && isVeiled) return [...new Set([...marked, ...player.rowsToName])].map(ofMarked);
     if (!box) {
       const written = new Set(plot.layout.annotations.map(({ name }) => name));
