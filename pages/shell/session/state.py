@@ -20,8 +20,8 @@ from pages.shell.session.files import Files, sample_recipe
 from pages.shell.session.history import History, Step
 
 FIRST_SAMPLE = "airports"
-# The pixels that the controls above a map take, with the first lines of the panel under it.
-ABOVE_AND_BELOW_MAP = 330
+# The pixels that the lines and controls above a map can take. With fewer lines, the panel under it starts to show.
+ABOVE_MAP = 355
 # Looking around is kept, but is nothing to undo.
 _LOOKING = {"page", "zoom", "camera", "spin", "path_step"}
 
@@ -65,7 +65,7 @@ class Session:
     """Each control's current key, and the value that it was last known to show."""
     connection: object = None
     """Stands for the websocket that was last seen open."""
-    room: tuple[int, int] = (Canvas.width, Canvas.height + ABOVE_AND_BELOW_MAP)
+    room: tuple[int, int] = (Canvas.width, Canvas.height + ABOVE_MAP)
     """The width of the page and the height of the window, once the browser has said."""
     last_gesture: float = 0
     """The browser's stamp on the last zoom or camera move that has arrived."""
@@ -86,7 +86,7 @@ class Session:
     @property
     def canvas(self) -> Canvas:
         width, height = self.room
-        return Canvas.within(min(max(width, 240), 4000), min(max(height - ABOVE_AND_BELOW_MAP, 440), 800))
+        return Canvas.within(min(max(width, 240), 4000), min(max(height - ABOVE_MAP, 400), 800))
 
 
 def session() -> Session:

@@ -17,7 +17,7 @@ class Room {
     const room = [this.root.clientWidth, window.innerHeight];
     if (!room[0] || this.root.classList.contains("mds-full")) return;
     // A phone's address bar changes the height at every scroll, so that must differ by more.
-    const differs = this.known?.some((known, at) => Math.abs(known - room[at]) > [4, 90][at]);
+    const differs = this.known?.some((known, at) => Math.abs(known - room[at]) > [4, room[0] < 640 ? 90 : 12][at]);
     if (differs && !isSame(room, this.reported)) this.send("room", (this.reported = room));
   }
 
