@@ -156,6 +156,8 @@ def main() -> None:
             our_visits = visits(browser, page.url)
             upload(page, files[0])
             our_redraws = {"Euclidean": redraws(page)}
+            # Otherwise the next file would take over the colour and the dimensions.
+            until_drawn(page, page.get_by_text("Close this data").locator("visible=true").click)
             upload(page, files[1])
             choose(page, "metric", "Manhattan")
             our_redraws["Manhattan"] = redraws(page)

@@ -48,7 +48,6 @@ def against_exact() -> None:
 
 
 def main() -> None:
-    against_exact()
     heading(
         "20 columns",
         "Rows",
@@ -65,6 +64,8 @@ def main() -> None:
             first = first or elapsed
             case = f"{method}, {metric}, {blank_share:.0%} blank"
             row(case, f"{rows:,}", seconds(elapsed), f"{elapsed / first:.1f}×", f"{peak / 1e9:.2f} GB", f"{m2:.4f}")
+    # Last, since a new process starts with the peak memory of the one that made it.
+    against_exact()
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from mds_core.support.wording import count, listing
 
 def locate(labels: "pd.Index[Any]", wanted: Collection[object]) -> Indices:
     """Where each wanted label stands, or -1. Labels are compared as text, so 7 finds "7"."""
+    if not len(wanted):  # Writing a million row numbers as text takes a while.
+        return np.empty(0, np.intp)
     asked = wanted if isinstance(wanted, pd.Index) else pd.Index(list(wanted), dtype=object, tupleize_cols=False)
     text, asked = labels.astype(str), asked.astype(str)
     if labels.dtype.kind == "M":
