@@ -195,12 +195,6 @@ def of_file(function: Callable[..., Any], file: File, *arguments: Any) -> Any:
     return jobs.get(name, (*_file_key(file), (file.part, name, arguments)), lambda _: function(data, *arguments))
 
 
-def of_dataset(function: Callable[..., Any], inputs: Inputs, *arguments: Any) -> Any:
-    """`function(the shaped dataset, *arguments)`."""
-    data, name = dataset(inputs), _name_of(function)
-    return jobs.get(name, (*data_key(inputs), (name, arguments)), lambda _: function(data, *arguments))
-
-
 def cached(function: Callable[..., Any], result: Analysis, *arguments: Any) -> Any:
     """`function(result, *arguments)`. A function that reports progress counts as heavy."""
     name = _name_of(function)
