@@ -241,6 +241,18 @@ def test_vectors_need_no_brackets(separator):
     assert data.content == "vectors" and np.array_equal(data.frame[data.variables], vectors)
 
 
+@pytest.mark.parametrize(("delimiter", "separator"), [(",", "|"), (",", ";"), (";", "|"), (";", ",")])
+@pytest.mark.parametrize("above", ["", "```csv\n", "Trees\n", "Trees@\n@\n", "Values@\n"])
+@pytest.mark.parametrize("is_first", [False, True])
+def test_the_marks_within_a_vector_are_no_delimiter(delimiter, separator, above, is_first):
+    vectors = np.random.default_rng(0).normal(size=(6, 60)).round(4)
+    words = ["w1", "two\twords", "w3", "w4", "w5", "w6"]
+    rows = [("word", "v"), *((word, separator.join(map(str, row))) for word, row in zip(words, vectors, strict=True))]
+    text = above + "\n".join("@".join(row[::-1] if is_first else row) for row in rows)
+    data = read_back(text.replace("@", delimiter))
+    assert data.content == "vectors" and np.array_equal(data.frame[data.variables], vectors)
+
+
 def test_a_stata_file_in_a_code_page_is_asked_about(tmp_path):
     frame = pd.DataFrame({"state": ["Parx", "Acre", "Bahia"], "a": [1.5, 2.5, 4.0], "b": [3.5, 1.0, 2.0]})
     frame.to_stata(tmp_path / "states.dta", write_index=False, version=118)

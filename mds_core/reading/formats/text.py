@@ -7,7 +7,7 @@ import numpy as np
 
 from mds_core.data.read_options import ReadOptions
 from mds_core.errors import InputError
-from mds_core.reading.formats import aligned, oversize, phylip
+from mds_core.reading.formats import aligned, lists, oversize, phylip
 from mds_core.reading.formats.delimited import delimited_sheet, scanned_sheet
 from mds_core.reading.grid import Sheet
 from mds_core.support.arrays import Indices
@@ -25,6 +25,13 @@ _NUMBER_IN_CELL = re.compile(
     r"(?<![^;|])[^,;|]{0,20}\d(,\d+)+[^,;|]{0,6}(?=[;|])|(?<=[;|])[^,;|]{0,20}\d,\d+[^,;|]{0,6}$"
 )
 _NUMBER_IN_SPACES = re.compile(r"(?<!\S)[-(]?[\d.]+,[\d.]+\)?(?!\S)")
+_DECIMAL = r"-?(?:\d+\.\d+|\d(?=[eE]))(?:[eE][-+]?\d+)?+"
+_VECTORS_IN_CELLS = [
+    re.compile(rf"(?<=[{others}]){run}(?![^{others}])|^{run}(?=[{others}].)")
+    for mark, others in ((",", ";|"), (";", ",|"), ("|", ",;"))
+    for run in [rf"{_DECIMAL}(?:[{mark}] ?(?:{_DECIMAL}|0)){{{2 * lists.SHORTEST},}}+"]
+]
+"""Many decimals that one mark parts and another encloses."""
 _SPACED_NUMBERS = re.compile(r"\d\.\d+ +-?\d|\d  +-?\d")
 _QUOTED_CELL = re.compile(rb'(?<![^,;|\s])(?:"[^"]*")+(?![^,;|\s])')
 _OTHER_FORMATS = {
@@ -158,7 +165,8 @@ def _delimiter(sample: list[str]) -> str:
     data = (data if len(data) > len(lines) / 2 else lines)[-SAMPLE_LINES:]
     marks = [mark for mark in "\t;|," if sum(mark in line for line in data) >= max(1, len(data) / 2)]
     # A header has as many delimiters as the rows, but none of the marks within their lists.
-    even = [mark for mark in marks if len({line.count(mark) for line in lines if line.strip()}) == 1]
+    parted = [line for line in lines if any(mark in line for mark in marks)]
+    even = [mark for mark in marks if len({line.count(mark) for line in parted}) == 1]
     if len(marks := even or marks) < 2:
         return marks[0] if marks else " "
     import clevercsv
@@ -168,9 +176,17 @@ def _delimiter(sample: list[str]) -> str:
     return str((dialect and dialect.delimiter) or marks[0])
 
 
+def _without_long_cells(line: str) -> str:
+    """Its start, where a quoted cell or a vector takes next to no room."""
+    line = re.sub(r'"[^"]*("|$)', "q", line[:100_000])
+    for vector in _VECTORS_IN_CELLS if sum(mark in line for mark in ",;|") > 1 else ():
+        line = vector.sub("q0", line)
+    return line[:SAMPLE_WIDTH].replace("\0", "")
+
+
 def _skeleton(sample: list[str]) -> list[str]:
     """The lines without the punctuation that belongs to a cell: in quotes, numbers, `Smith, J` and Eurostat's keys."""
-    lines = [re.sub(r'"[^"]*("|$)', "q", line[:20_000])[:SAMPLE_WIDTH].replace("\0", "") for line in sample]
+    lines = [_without_long_cells(line) for line in sample]
     headers = [line for line in lines if not re.search(r"\d", line)][-1:]
     has_plain_header = bool(headers) and not any("," in line for line in lines[:10] if not re.search(r"\d", line))
     for row, line in enumerate(lines):

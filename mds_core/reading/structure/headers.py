@@ -98,7 +98,14 @@ def _header_of_words(sample: Grid, filled: Indices) -> int:
     """The first full row, or the one above it if that lacks only its corner, which R leaves out."""
     full = int(filled[:DEPTH].argmax())
     lacks_corner = full > 0 and not sample.filled[full - 1, [0, -1]].all() and filled[full - 1] == filled[full] - 1
-    return full - 1 if lacks_corner and len(set(sample.row(full - 1))) == filled[full] else full
+    is_header = lacks_corner and len(set(sample.row(full - 1))) == filled[full] and not _is_terse(sample, full)
+    return full - 1 if is_header else full
+
+
+def _is_terse(sample: Grid, row: int) -> bool:
+    """Far shorter than any row below, as a header over vectors or lists is. Then the row above it is a title."""
+    lengths = [len("".join(sample.row(each))) for each in range(row, min(row + 10, sample.height))]
+    return 2 * lengths[0] < min(lengths[1:], default=0)
 
 
 def _has_a_name(sample: Grid, row: int) -> bool:
