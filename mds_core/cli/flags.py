@@ -27,9 +27,10 @@ _READING_HELP = {
     "value_column": "the values of a pair list or long table: a header, or a number from 1",
     "variable_column": "the column of a long table that names the variables; with the label and value columns",
     "blanks": "what a blank cell among numbers means",
+    "na_values": 'a code for "no answer", such as 99, or COLUMN=CODE; may be repeated',
     "negatives": "what becomes of a dissimilarity below zero",
     "diagonal": "whether a triangle has each object's value with itself",
-    "keep": "read a part that looks like no data; may be repeated",
+    "keep": "read a part that looks like no data, or leave codes or lists as they are; may be repeated",
 }
 """For the options that their rule does not explain."""
 
@@ -153,7 +154,8 @@ def _values(option: Field[Any]) -> dict[str, Any]:
     """How argparse takes a reading option, from its type."""
     types = [each for each in get_args(option.type) if each is not NoneType]
     if get_origin(option.type) is tuple:
-        return {"action": "append", **({"choices": parts} if (parts := get_args(types[0])) else {"metavar": "COLUMN"})}
+        metavar = "CODE" if option.name == "na_values" else "COLUMN"
+        return {"action": "append", **({"choices": parts} if (parts := get_args(types[0])) else {"metavar": metavar})}
     if get_origin(types[0]) is Literal:
         return {"choices": get_args(types[0])}
     if types == [bool]:

@@ -13,6 +13,7 @@ from mds_core.data.filtering import filter_of
 from mds_core.data.judgements import Judgements
 from mds_core.data.label_column import LabelColumn
 from mds_core.data.labels import positions
+from mds_core.data.multiple_response import MultipleResponse
 from mds_core.data.pools import Pool
 from mds_core.data.read_options import Kind, LeftOut, ReadOptions
 from mds_core.data.shape import Dots, How, Level, Part, Role, Shape
@@ -79,6 +80,10 @@ class Dataset:
     """The frames that were joined, each as it was given."""
     label_column: LabelColumn | None = None
     """How the labels stood in the file. By default they came first, as they are."""
+    gap_codes: Mapping[str, tuple[float | str, ...]] = field(default_factory=dict)
+    """The codes for "no answer" that became gaps in each column, as they do in new rows."""
+    multiple_responses: Mapping[str, MultipleResponse] = field(default_factory=dict)
+    """The columns of lists whose options have indicator columns."""
 
     def __repr__(self) -> str:
         columns = f", {count(len(self.variables), 'variable')}" if self.kind == "table" else ""
@@ -103,6 +108,11 @@ class Dataset:
     @property
     def numeric_variables(self) -> list[str]:
         return [name for name, kind in self._variable_kinds.items() if kind in "fiubM"]
+
+    @lazy
+    def indicators(self) -> dict[str, str]:
+        """The columns that say whether an option was ticked, each with its question's column."""
+        return {name: question for question, each in self.multiple_responses.items() for name in each.options}
 
     @lazy
     def _variable_kinds(self) -> dict[str, str]:

@@ -63,9 +63,8 @@ def _answers_about(rows: Dataset, objects: Levels, raters: Levels | None) -> lis
         return []
     answers = surveys.answers_in_words(rows, [objects.values.name, raters.values.name])
     answers = [name for name in answers if not (objects.decides(rows.frame[name]) or raters.decides(rows.frame[name]))]
-    return (
-        answers if len(answers) > len(set(rows.numeric_variables) - {objects.values.name, raters.values.name}) else []
-    )
+    amounts = set(rows.numeric_variables) - {objects.values.name, raters.values.name, *rows.indicators}
+    return answers if len(answers) > len(amounts) else []
 
 
 def _indicators(column: "pd.Series[Any]") -> pd.DataFrame:

@@ -1,7 +1,8 @@
 """The guesses that `read` makes, each of which can be overridden."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, Literal, get_args
 
 from mds_core.support.validation import Choices, choice, rule
@@ -14,8 +15,8 @@ Triangle = Literal["lower", "upper", "mean"]
 Decimal = Literal[".", ","]
 BadCells = Literal["gap", "text"]
 Filling = Literal["zero", "gap"]
-Part = Literal["totals", "units", "notes", "strays", "levels", "sheets"]
-"""What the reader leaves out unless it is told to keep it."""
+Part = Literal["totals", "units", "notes", "strays", "levels", "sheets", "codes", "lists"]
+"""What the reader leaves out or takes apart, unless it is told to keep it."""
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "decimal": get_args(Decimal),
@@ -37,6 +38,15 @@ def _is_encoding(value: str) -> bool:
     except (LookupError, ValueError):
         return False
     return True
+
+
+def _spelled(codes: Any) -> tuple[Any, ...]:
+    """From any of the forms that pandas takes for `na_values`. Validation refuses whatever stays no text."""
+    if isinstance(codes, Mapping):
+        return tuple(f"{name}={code}" for name, own in codes.items() for code in _spelled(own))
+    if isinstance(codes, Iterable) and not isinstance(codes, str):
+        return tuple(text for code in codes for text in _spelled(code))
+    return (str(codes).removesuffix(".0") if isinstance(codes, Real) and not isinstance(codes, bool) else codes,)
 
 
 def _column() -> Any:
@@ -71,6 +81,8 @@ class ReadOptions(Choices):
     """The column of a long table that names the variables, where the reader does not find it."""
     blanks: Filling | None = choice(None, CHOICES["blanks"])
     """What a blank cell among a table's numbers means, or a combination that a long table does not list."""
+    na_values: tuple[str, ...] = rule((), "a code, a list of codes, or a mapping from headers to codes", all)
+    """Codes for "no answer": `99` in any column but labels and IDs, or `age=999` in one."""
     negatives: Filling | None = choice(None, CHOICES["negatives"])
     """What becomes of a dissimilarity below zero."""
     diagonal: bool | None = rule(None, "True or False")
@@ -79,6 +91,10 @@ class ReadOptions(Choices):
     """Which table to read, where a file has one for each cutoff, year or subgroup."""
     keep: tuple[Part, ...] = rule((), f"a list of some of {listing(get_args(Part), 10)}")
     """Parts of the file that are read as data, though they look like none."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "na_values", _spelled(self.na_values))
+        super().__post_init__()
 
     @classmethod
     def from_overrides(cls, overrides: Mapping[str, Any]) -> "ReadOptions":

@@ -78,3 +78,27 @@ class BlanksAsZero(Fact, frozen=True):
     @property
     def sentence(self) -> str:
         return f"Counts that were not recorded ({count(self.cells, 'cell')}) were taken as zero."
+
+
+class CodesAsGaps(Fact, frozen=True):
+    """Cells that held a code for "no answer", such as 99."""
+
+    cells: int
+
+    @property
+    def sentence(self) -> str:
+        return f"Codes for non-response ({count(self.cells, 'cell')}) were treated as missing."
+
+
+class ListsSplit(Fact, frozen=True):
+    """Columns whose cells listed several answers."""
+
+    questions: int
+    options: int
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"The answers to {count(self.questions, 'multiple-response question')} were coded as "
+            f"{count(self.options, 'binary indicator')}, and a question's indicators shared the weight of one variable."
+        )

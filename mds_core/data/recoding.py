@@ -39,6 +39,15 @@ def recoded(as_read: Dataset, shape: Shape) -> Dataset:
     )
 
 
+def read_like(as_read: Dataset, frame: pd.DataFrame) -> pd.DataFrame:
+    """New rows, with the gaps and the indicators that the reader gave the old ones."""
+    coded = [name for name in as_read.gap_codes if name in frame.columns]
+    frame = frame.assign(**{name: frame[name].mask(frame[name].isin(as_read.gap_codes[name])) for name in coded})
+    ticks = [each.indicators(frame[name]) for name, each in as_read.multiple_responses.items() if name in frame.columns]
+    made = [name for each in ticks for name in each.columns]
+    return pd.concat([frame.drop(columns=made, errors="ignore"), *ticks], axis=1)
+
+
 def recoded_like(as_read: Dataset, shape: Shape, frame: pd.DataFrame) -> pd.DataFrame:
     """Any rows with the columns of `as_read`, such as new ones to place, on the scales that `shape` gives them."""
     changed: dict[str, Any] = {}
@@ -93,7 +102,7 @@ def _ends(as_read: Dataset, shape: Shape) -> Mapping[str, tuple[float, float]]:
             numbers = [score for _, score in scores[name] if score is not None] or [0]
             ends[name] = min(numbers), max(numbers)
             continue
-        usual = usual or _usual_scale(as_read.frame.select_dtypes("number"))
+        usual = usual or _usual_scale(as_read.frame.select_dtypes("number").drop(columns=list(as_read.indicators)))
         low, high = float(as_read.frame[name].min()), float(as_read.frame[name].max())
         is_usual = usual[0] <= low and high <= usual[1] and 3 * (high - low) >= usual[1] - usual[0]
         ends[name] = usual if is_usual else (low, high)

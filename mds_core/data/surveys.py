@@ -121,6 +121,7 @@ def answers_in_words(rows: Dataset, but: Collection[object] = ()) -> list[str]:
     """The variables with a few answers to choose from, such as yes and no, if they outnumber those of numbers."""
     numeric = set(rows.numeric_variables)
     words = [name for name in rows.variables if name not in numeric and name not in but]
+    numeric -= rows.indicators.keys()
     if len(words) <= len(numeric.difference(but)):
         return []
     chosen = [name for name in words if 2 <= rows.frame[name].iloc[: 20 * GLANCE].nunique() <= MOST_ANSWERS]

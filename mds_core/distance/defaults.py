@@ -82,7 +82,7 @@ def suited_to(dataset: Dataset) -> Suited:
 
 def _judged(dataset: Dataset) -> Suited:
     numeric = [name for name in dataset.numeric_variables if dataset.weights.get(name) != 0]
-    if not numeric or _is_mostly_categories(dataset):
+    if not set(numeric) - dataset.indicators.keys() or _is_mostly_categories(dataset):
         return CATEGORIES
     if dataset.content not in _USUAL:
         return MEASUREMENTS
@@ -102,12 +102,15 @@ def _is_mostly_categories(dataset: Dataset) -> bool:
     """Numbers that the analyst has switched off still count, or unticking one would bring all the text in."""
     numeric = set(dataset.numeric_variables)
     text = [name for name in dataset.variables if name not in numeric]
-    if len(text) <= len(numeric):
+    # A question with many options to tick is one category.
+    questions = len({dataset.indicators[name] for name in numeric & dataset.indicators.keys()})
+    numeric -= dataset.indicators.keys()
+    if len(text) + questions <= len(numeric):
         return False
     switched_off = set(dataset.as_read.numeric_variables) & set(dataset.frame.columns) - set(dataset.variables)
     top = dataset.frame.iloc[:ROWS_TO_JUDGE]
-    categories = _unnested(top[[name for name in text if _is_category(top[name])]])
-    return categories >= FEWEST_CATEGORIES and categories > len(numeric | switched_off)
+    categories = questions + _unnested(top[[name for name in text if _is_category(top[name])]])
+    return categories >= FEWEST_CATEGORIES and categories > len(numeric | switched_off - dataset.indicators.keys())
 
 
 def _unnested(categories: pd.DataFrame) -> int:

@@ -11,6 +11,7 @@ A metric's formula is a template:
 | `$power` | Minkowski's |
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from string import Template
 
@@ -70,12 +71,13 @@ def of_distances(space: Space) -> Formula:
     return Formula(equations, _joined(legend))
 
 
-def weights_in_words(table: Table, most: int = MOST_WEIGHTS_NAMED) -> str:
+def weights_in_words(table: Table, most: int = MOST_WEIGHTS_NAMED, but: Collection[str] = ()) -> str:
     """`2 for 'price' and 'size', 0.5 for 'age', and 1 for the others`."""
     assert table.weights is not None
     by_weight: dict[float, list[str]] = {}
     for name, weight in zip(table.columns, table.weights, strict=True):
-        by_weight.setdefault(float(weight), []).append(name)
+        if name not in but:
+            by_weight.setdefault(float(weight), []).append(name)
     others = ["1 for the others"] if by_weight.pop(1.0, None) else []
     parts = [f"{weight:g} for {listing(names, most)}" for weight, names in by_weight.items()] + others
     return f"{', '.join(parts[:-1])}, and {parts[-1]}" if len(parts) > 1 else parts[0]

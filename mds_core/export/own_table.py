@@ -74,8 +74,8 @@ def _pooled_places(result: Analysis) -> Indices:
 
 
 def _as_typed(data: Dataset) -> pd.DataFrame:
-    """The frame, with its labels back among its columns."""
-    frame, column = data.frame.copy(deep=False), data.label_column or LabelColumn()
+    """The frame, with its labels back among its columns, and without the indicators that the reader added."""
+    frame, column = data.frame.drop(columns=list(data.indicators), errors="ignore"), data.label_column or LabelColumn()
     if column.place is None:
         return frame
     labels = frame.index.astype(str).to_series(index=frame.index)

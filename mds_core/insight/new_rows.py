@@ -7,7 +7,7 @@ import pandas as pd
 
 from mds_core.analysis import Analysis
 from mds_core.data.dataset import Dataset
-from mds_core.data.recoding import recoded_like
+from mds_core.data.recoding import read_like, recoded_like
 from mds_core.distance import pairwise
 from mds_core.errors import InputError
 from mds_core.reading import read_annotations
@@ -37,7 +37,8 @@ def place(result: Analysis, rows: pd.DataFrame | Dataset, progress: Progress = s
     if space.table is None:
         new = _to_objects(result, frame)
     else:
-        new = space.table.encode(recoded_like(result.dataset.as_read, result.dataset.shape, frame))
+        as_read = result.dataset.as_read
+        new = space.table.encode(recoded_like(as_read, result.dataset.shape, read_like(as_read, frame)))
 
     points = _by_projection(result, new) if result.method.is_spectral else None
     if points is None:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from mds_core.data.vocabulary import NamedKind
 from mds_core.reading import numerals, sizes
 from mds_core.reading.notes import Note
-from mds_core.reading.numerals import NUMBER, TEXT, Forms, Texts, selection, taken
+from mds_core.reading.numerals import CODE, NUMBER, TEXT, Forms, Texts, selection, taken
 from mds_core.support.arrays import Flags, Floats, Indices
 from mds_core.support.lazy import lazy
 
@@ -36,6 +36,8 @@ class Grid:
     columns: Indices
     """The rows and columns of the source that are in view, from 0."""
     transposed: bool = False
+    has_codes: bool = False
+    """Whether some cell has the form `CODE`."""
 
     @property
     def height(self) -> int:
@@ -112,6 +114,8 @@ class Grid:
         texts = taken(self.store, where)
         if texts.null_count:
             texts = pc.coalesce(texts, _spelled(np.atleast_1d(self.numbers[rows, columns])), "")
+        if self.has_codes:
+            texts = pc.if_else(np.atleast_1d(self.forms[rows, columns] == CODE), "", texts)
         return _tidied(texts)
 
     def column(self, column: int) -> Texts:
@@ -153,6 +157,8 @@ class Sheet:
     notes: tuple[Note, ...] = ()
     vectors: Mapping[int, Floats] = field(default_factory=dict)
     """The lists of numbers in some columns, with a row for each row of the grid."""
+    value_labels: Mapping[int, Mapping[float, str]] = field(default_factory=dict)
+    """What an SPSS or Stata file calls the numbers in some columns."""
     sheets_alike: Callable[[], list["Sheet"]] = list
     """Reads all of the workbook's sheets that have about the size of this one."""
 

@@ -22,6 +22,7 @@ from mds_core.reading.layouts.table import table_dataset, typed_frame
 from mds_core.reading.layouts.vectors import vector_table_in
 from mds_core.reading.structure import exports, labels, piles
 from mds_core.reading.structure.block import Block, find_block
+from mds_core.reading.structure.coded_gaps import with_coded_gaps
 from mds_core.reading.structure.decimals import with_true_values
 from mds_core.reading.structure.levels import at_level
 from mds_core.support.wording import count, listing
@@ -49,6 +50,7 @@ def sheet_dataset(sheet: Sheet, options: ReadOptions) -> Dataset:
         delimiter=sheet.delimiter,
         decimal=decimal,
         header_row=block.header_row if name == sheet.name else options.header_row,
+        na_values=options.na_values,
         level=block.level or dataset.source.options.level,
     )
     _refuse_unused(options, chosen)
@@ -71,7 +73,8 @@ def _block_of(sheet: Sheet, options: ReadOptions) -> tuple[Block, Decimal | None
         column = block.find(block.program.level)
         level = options.level or block.body.cell(0, column)
         block = at_level(block, block.body.column(column), level, block.mention(column))
-    return with_true_values(block, options.decimal, sheet.delimiter)
+    block, decimal = with_true_values(block, options.decimal, sheet.delimiter)
+    return with_coded_gaps(block, options, sheet.value_labels), decimal
 
 
 def _dataset(sheet: Sheet, block: Block, options: ReadOptions) -> Dataset:
@@ -131,6 +134,8 @@ def sheet_annotations(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
         raise InputError(
             "Annotations need a column of labels and at least one other column, with a row for each object."
         )
+    # Only the codes that are named: a few new rows are no evidence, and take the codes of their map.
+    block = with_coded_gaps(block, options.changed(**options.keeping("codes")), {})
     is_key = options.label_column is None and labels.distinct_share(body, 0) == 1
     is_key &= not (np.floor(body.numbers[:, 0]) < body.numbers[:, 0]).any()
     label = 0 if is_key else labels.chosen_label_column(block, options)
@@ -184,6 +189,8 @@ def _ask_if_only_remarks(table: Dataset) -> None:
 
 def _refuse_prose(block: Block) -> None:
     body = block.body
+    if body.width <= 3 and any(labels.holds_lists(body, int(column)) for column in np.flatnonzero(body.mostly_text)):
+        return
     if body.width <= 3 and body.height > 30 and not body.mostly_numbers.any() and _holds_remarks(body):
         raise InputError(
             f"The only answers in the file are the free text in {block.mention(body.width - 1)}, which has no numbers "

@@ -23,6 +23,8 @@ UNSURE_POINT, UNSURE_COMMA = 32, 64
 PERCENT = 128
 MONEY = NUMBER | MARK
 """A number with a currency sign. The byte is full, and no other number is also a mark."""
+CODE = TEXT | MARK
+"""A code for "no answer", such as 99, which then has neither a value nor a text."""
 
 BLOCK, FEW = 2**16, 2**12
 _MARKS = (

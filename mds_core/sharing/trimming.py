@@ -118,6 +118,12 @@ def _dataset(result: Analysis, sent: set[str], coded: list[str]) -> Dataset:
         weights={name: weight for name, weight in mapped.weights.items() if name in measured},
         facts=(*result.dataset.facts, *([ObjectsLeftOut(left_out)] if left_out else [])),
         content=mapped.content,
+        gap_codes={name: codes for name, codes in mapped.gap_codes.items() if name in measured},
+        multiple_responses={
+            question: replace(each, options=options)
+            for question, each in mapped.multiple_responses.items()
+            if (options := {name: option for name, option in each.options.items() if name in measured})
+        },
     )
 
 

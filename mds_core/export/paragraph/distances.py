@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mds_core.analysis import Analysis
+from mds_core.data.dataset import Dataset
 from mds_core.data.facts import Fact, ObjectsLeftOut
 from mds_core.data.reading_facts import PairsAveraged
 from mds_core.distance.formulas import weights_in_words
@@ -28,7 +29,7 @@ def on_distances(result: Analysis) -> Iterator[str]:
     trimmed = sum(fact.objects for fact in facts if isinstance(fact, ObjectsLeftOut))
     if left_out := len(result.dataset.labels) - size + trimmed:
         yield ObjectsLeftOut(left_out).sentence
-    yield from steps if table is None else _on_weights_and_gaps(table)
+    yield from steps if table is None else _on_weights_and_gaps(table, result.dataset)
     if settings.conversion:
         yield f"Similarities were converted to distances as {CONVERSIONS[settings.conversion].wording}."
     if result.space.has_missing_pairs:
@@ -50,9 +51,13 @@ def _on_metric(table: Table, size: int) -> str:
     )
 
 
-def _on_weights_and_gaps(table: Table) -> Iterator[str]:
-    if table.weights is not None:
-        yield f"Each variable counted as often as its weight, which was {weights_in_words(table, len(table.columns))}."
+def _on_weights_and_gaps(table: Table, data: Dataset) -> Iterator[str]:
+    # An earlier sentence has said how indicators share a question's weight.
+    shares = {name: 1 / len(each.options) for each in data.multiple_responses.values() for name in each.options}
+    told = {name for name, share in shares.items() if data.weights.get(name) == share}
+    if table.weights is not None and any(data.weights.get(name, 1) != 1 for name in {*table.columns} - told):
+        weights = weights_in_words(table, len(table.columns), but=told)
+        yield f"Each {'other ' if told else ''}variable counted as often as its weight, which was {weights}."
     if table.medians is not None:
         yield "Any missing number was replaced by the variable's median."
     if not table.complete:

@@ -69,7 +69,8 @@ def _sheet(reply: dict[str, Any], arrays: memoryview) -> Sheet:
         notes.append(f"Sheet '{reply['name']}' was read. The workbook also has {listing(reply['others'], 8)}.")
     if coded := reply.get("scales"):
         notes.append(f"Answers on a scale were read as their codes, and not their labels: {listing(coded)}.")
-    return Sheet(grid, name=reply["name"], sheets=tuple(reply["sheets"]), notes=tuple(notes))
+    labels = {column: dict(pairs) for column, pairs in reply.get("labels", ()) if pairs}
+    return Sheet(grid, name=reply["name"], sheets=tuple(reply["sheets"]), notes=tuple(notes), value_labels=labels)
 
 
 def _parsed(content: bytes, request: dict[str, Any]) -> tuple[list[dict[str, Any]], memoryview]:

@@ -108,7 +108,11 @@ def _labelled(file: io.BytesIO, request: dict[str, Any]) -> Reply:
         columns[name] = cells
     cases = chain([_headers(list(columns), about.column_names_to_labels)], zip(*columns.values(), strict=True))
     reply, arrays = _columns(enumerate(cases, 1), len(columns), rows + 1, request["cells"])
-    return {**reply, "left": 0, "sheets": [], "name": None, "others": [], "scales": scales}, arrays
+    told = [
+        (column, [(code, str(label)) for code, label in labels.get(name, {}).items() if type(code) in NUMBERS])
+        for column, name in enumerate(columns)
+    ]
+    return {**reply, "left": 0, "sheets": [], "name": None, "others": [], "scales": scales, "labels": told}, arrays
 
 
 def _headers(names: list[str], labels: dict[str, str | None]) -> list[str]:

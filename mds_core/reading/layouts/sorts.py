@@ -20,7 +20,6 @@ from mds_core.reading.layouts.matrix import matrix_dataset
 from mds_core.reading.layouts.table import row_labels, typed_frame
 from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Notes
-from mds_core.reading.numerals import MARK
 from mds_core.reading.structure import keys, labels
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.totals import without_total_rows
@@ -201,7 +200,7 @@ def _long_sort(block: Block, long: Long, options: ReadOptions) -> Dataset:
     others = [j for j in range(body.width) if j not in (long.rater, long.card, long.pile)]
     who = raters.raters_in(block, rater, long.rater, others)
     index = labels.label_index(card.names, block.names[long.card], notes)
-    piles = np.where(body.forms[:, long.pile] > MARK, pile.codes, -1)
+    piles = np.where(body.is_number[:, long.pile] | body.is_text[:, long.pile], pile.codes, -1)
     chosen = replace(options, label_column=block.option_for(long.card), value_column=block.option_for(long.pile))
     return _pooled(index, who, rater.codes, card.codes, piles, notes, replace(chosen, transpose=None))
 
@@ -236,7 +235,9 @@ def _wide_sort(block: Block, options: ReadOptions) -> Dataset:
         )
     across = raters.named(cells.title(j) for j in range(cells.body.width))
     rows, columns = (each.ravel() for each in np.indices(cells.body.forms.shape))
-    piles = np.where(cells.body.forms.ravel() > MARK, keys.coded(cells.body.texts(rows, columns)).codes, -1)
+    piles = np.where(
+        (cells.body.is_number | cells.body.is_text).ravel(), keys.coded(cells.body.texts(rows, columns)).codes, -1
+    )
     chosen = replace(options, label_column=block.option_for(label), value_column=None, transpose=transpose)
     if transpose:
         return _pooled(across.index, down, rows, columns, piles, notes, chosen)

@@ -130,7 +130,7 @@ def stacked_tables_in(block: Block, options: ReadOptions) -> Dataset | None:
     saved = np.concatenate([np.full(len(whose), np.nan), body.numbers.T.ravel()])
     corner = block.names[0] if block.names[0] and block.names[0] not in names else "object"
     rows = Block(grid_of(store, body.row_numbers[body.rows], saved), ["respondent", corner, *block.names[1:]], 1)
-    rows = rows.noting(f"The {layers:,} tables on the sheet were each taken as one respondent's.")
+    rows = rows.noting(*block.notes, f"The {layers:,} tables on the sheet were each taken as one respondent's.")
     dataset = table_dataset(rows, replace(options, label_column=None))
     chosen = replace(dataset.source.options, label_column=options.label_column)
     return replace(dataset, source=replace(dataset.source, options=chosen))

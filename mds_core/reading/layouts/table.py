@@ -18,10 +18,11 @@ from mds_core.errors import InputError
 from mds_core.reading import sizes
 from mds_core.reading.names import made_unique
 from mds_core.reading.notes import Notes, with_notes
-from mds_core.reading.numerals import MARK
+from mds_core.reading.numerals import CODE, MARK
 from mds_core.reading.structure import columns, counts, keys, labels
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.gaps import count_gaps
+from mds_core.reading.structure.responses import with_indicators
 from mds_core.reading.structure.roles import mostly_codes, set_aside
 from mds_core.reading.structure.totals import without_totals
 from mds_core.support.wording import count, listing
@@ -55,13 +56,14 @@ def table_dataset(block: Block, options: ReadOptions) -> Dataset:
     is_used_up = len(naming) == 1 and labels.distinct_share(block.body, naming[0]) > 0.5
     sizes.check_enough(block.body.height)
     sizes.check_table(block.body.height, block.body.width - is_used_up)
-    frame, roles = typed_frame(
-        block, naming[0] if is_used_up else None, options, notes, annotations=keys.with_those_between(block, naming)
-    )
+    used_up = naming[0] if is_used_up else None
+    frame, roles = typed_frame(block, used_up, options, notes, annotations=keys.with_those_between(block, naming))
     typed = LabelColumn(0 if transpose else None)
     if is_used_up:
         typed = LabelColumn.of(index, block.body.column(naming[0]), naming[0])
-    dataset = _with_content(Dataset("table", frame.set_axis(index), roles, label_column=typed), block, options, notes)
+    codes = {name: own for name, own in block.gap_codes.items() if name in frame.columns and not transpose}
+    dataset = Dataset("table", frame.set_axis(index), roles, label_column=typed, gap_codes=codes)
+    dataset = with_indicators(_with_content(dataset, block, used_up, options, notes), block, notes)
     return with_notes(replace(dataset, source=Source(summary=_summary(dataset, origin, notes), options=chosen)), notes)
 
 
@@ -96,18 +98,21 @@ def _transposed(block: Block, label: int | None, notes: Notes) -> tuple[Block, "
     return replace(block, body=kept.body.transpose(), names=names), index
 
 
-def _with_content(dataset: Dataset, block: Block, options: ReadOptions, notes: Notes) -> Dataset:
+def _with_content(dataset: Dataset, block: Block, label: int | None, options: ReadOptions, notes: Notes) -> Dataset:
     """Settles what blanks mean, and then whether the numbers are counts."""
     variables, frame = dataset.numeric_variables, dataset.frame
     values = counts.sample_of(frame, variables)
     # A survey tool's blanks are unanswered questions, and a mark such as NA says that the value is unknown.
     may_be_zero = options.blanks is None and not (block.program.name and block.program.content is None)
-    if may_be_zero and np.isnan(values).any() and not (block.body.forms == MARK).mean() > 0.1:
+    if may_be_zero and np.isnan(values).any() and not np.isin(block.body.forms, (MARK, CODE)).mean() > 0.1:
         counts.check_blanks(values)
-    if options.blanks == "zero" and (blanks := count_gaps(frame[variables])):
-        frame = pd.concat([frame[variables].fillna(0.0), frame.drop(columns=variables)], axis=1)[frame.columns]
+    if options.blanks == "zero" and (gaps := count_gaps(frame[variables])):
+        is_code = np.delete(block.body.forms == CODE, [] if label is None else [label], axis=1)
+        filled = frame[variables].fillna(0.0).mask(is_code[:, frame.columns.get_indexer(pd.Index(variables))])
+        frame = pd.concat([filled, frame.drop(columns=variables)], axis=1)[frame.columns]
+        blanks = gaps - count_gaps(filled)
         values = np.nan_to_num(values)
-        notes += [f"{count(blanks, 'blank cell')} became zero.", BlanksAsZero(blanks)]
+        notes += [f"{count(blanks, 'blank cell')} became zero.", BlanksAsZero(blanks)] if blanks else []
     is_by_sample = block.body.transposed == block.program.objects_in_columns
     content = (block.program.content if is_by_sample else None) or counts.content_of(values, variables)
     if content == "measurements" and options.blanks == "zero" and not (values < 0).any():
@@ -155,11 +160,6 @@ def typed_frame(
             roles[titles[j]] = role
         if j not in ids and words[j] > known[j] >= max(2, words[j] / 4) and not isinstance(values, np.ndarray):
             notes.append(f"'{titles[j]}' has more text than numbers, and was read as text.")
-    lowest = np.fmin.reduce(body.numbers, axis=0, initial=0)
-    if coded := [titles[j] for j in np.flatnonzero(numeric & np.isin(lowest, (-99, -999, -9999, -99999)))]:
-        notes.append(
-            f"The lowest value in {listing(coded)} is -999 or the like. If that means a gap, blank those cells."
-        )
     roles |= {titles[j]: "annotation" for j in naming}
     own = [j for j, name in enumerate(block.names) if block.program.owns(name)] if block.program.name else []
     aside = {f"{block.program.name}'s own columns": own, "identifiers": [j for j in ids if j not in naming + own]}

@@ -1,7 +1,8 @@
 """Finds the block of data on a sheet, among titles, comments, repeated headers and footnotes."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,8 @@ class Block:
     """The one that was read, if the rows are those of one level."""
     below_header: Grid | None = None
     """The body with the further tables and the footnotes under it."""
+    gap_codes: Mapping[str, tuple[float | str, ...]] = field(default_factory=dict)
+    """The codes for "no answer" that were emptied, by the columns' titles."""
 
     @property
     def has_blank_corner(self) -> bool:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mds_core.data import vocabulary
+from mds_core.data.multiple_response import separator_of
 from mds_core.data.read_options import ReadOptions
 from mds_core.reading.grid import Grid
 from mds_core.reading.notes import Notes
@@ -177,7 +178,12 @@ def label_column(block: Block, ids: list[int]) -> int | None:
 
 
 def _reads_as_names(body: Grid, column: int) -> bool:
-    """Not remarks, addresses, dates or amounts with a unit."""
+    """Not remarks, addresses, dates, lists of answers or amounts with a unit."""
     texts = body.texts(slice(200), column)
     others = matches(texts, r"@.*\.|://|^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|^[\d.,]+ \S{1,5}$")
-    return others.mean() < 0.5 and (column == 0 or pc.mean(pc.utf8_length(texts)).as_py() <= 40)
+    is_short = column == 0 or pc.mean(pc.utf8_length(texts)).as_py() <= 40
+    return others.mean() < 0.5 and is_short and not holds_lists(body, column)
+
+
+def holds_lists(body: Grid, column: int) -> bool:
+    return separator_of(pc.unique(body.texts(slice(200), column)).to_pylist()) is not None

@@ -60,7 +60,7 @@ def _table(data: Dataset | None) -> pd.DataFrame:
                 "gaps": data.frame.isna().sum(),
             }
             table = pd.concat([pd.DataFrame(made), table.drop(data.frame.columns, errors="ignore")])
-    weights = pd.Series(dict(chosen.weights), dtype=float).reindex(table.index, fill_value=1.0)
+    weights = pd.Series({**as_read().weights, **dict(chosen.weights)}, dtype=float).reindex(table.index, fill_value=1.0)
     table = table.assign(weight=weights, scale=np.where(table.index.isin(chosen.reversed), "reversed", ""))
     return table[["role", "holds", "weight", "scale", "gaps"]]
 
@@ -110,7 +110,8 @@ def set_role(names: Collection[str], role: Role) -> None:
 
 def _weigh(names: list[str], weight: float | None) -> None:
     others = {name: each for name, each in session().inputs.shape.weights if name not in names}
-    change_shape(weights=others if weight in (None, 1) else others | dict.fromkeys(names, weight))
+    usual = as_read().weights
+    change_shape(weights=others | {name: weight for name in names if weight not in (None, usual.get(name, 1))})
 
 
 def _list(choice: str, names: list[str], is_on: bool) -> None:

@@ -141,6 +141,19 @@ def overrides(file: File, source: Source, receive: Receiver, key: str) -> None:
         for name, (label, names) in _RARE_CHOICES.items():
             if getattr(file.options, name) is not None:
                 choice(name, label, names)
+        codes = list(file.options.na_values)
+        bound(
+            st.multiselect,
+            'Codes for "no answer"',
+            f"{key}_na_values",
+            codes,
+            partial(_change, file, receive, "na_values"),
+            options=codes,
+            accept_new_options=True,
+            placeholder="Such as 99, or age=999",
+            help="They become gaps, besides any that were found. Labels and IDs are spared.",
+            width=230,
+        )
         if kept := list(file.options.keep):
             change = partial(_change, file, receive, "keep")
             bound(st.multiselect, "Kept as data", f"{key}_keep", kept, change, options=kept, width=230)
