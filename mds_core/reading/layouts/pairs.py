@@ -1,10 +1,9 @@
 """Pair lists: two columns that name objects and one that holds their value, perhaps from many raters."""
 
-import re
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,12 +13,13 @@ from mds_core.data.read_options import ReadOptions
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading.layouts import raters
 from mds_core.reading.layouts.matrix import AS_TABLE, matrix_dataset
-from mds_core.reading.layouts.pair_values import named_pairs, pair_square
+from mds_core.reading.layouts.pair_values import Pairs, named_pairs, pair_square
+from mds_core.reading.layouts.table import typed_frame
 from mds_core.reading.numerals import flags
 from mds_core.reading.structure import columns, keys, labels
 from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.pair_ends import Ends, are_sides, lists_most_pairs, pair_columns
 from mds_core.reading.structure.totals import without_total_rows
-from mds_core.support.arrays import Floats
 from mds_core.support.wording import listing
 
 ALL = "all"
@@ -31,7 +31,7 @@ def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
     if body.width < 3 or body.height < 2:
         return None
     told = options.kind is not None or options.value_column is not None
-    ends = _pair_columns(block, told)
+    ends = pair_columns(block, told)
     if ends is None:
         return None
     if not (found := _value_columns(block, ends, options, told)):
@@ -62,10 +62,38 @@ def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
     kind = block.program.values.get(header) or vocabulary.kind_named_in(header, block.context)
     value = ALL if len(found) > 1 else block.option_for(found[0])
     chosen = replace(options, value_column=value, label_column=None, diagonal=None)
-    return matrix_dataset(pair_square(pairs, kind, notes), chosen)
+    dataset = matrix_dataset(pair_square(pairs, kind, notes), chosen)
+    about = _about_the_objects(block, ends, [j for j in range(body.width) if j not in (*ends, *found, rater)], pairs)
+    return dataset if about.columns.empty else replace(dataset, joined=about.set_axis(dataset.labels))
 
 
-def _rater_column(block: Block, ends: tuple[int, int], values: list[int]) -> int | None:
+def _about_the_objects(block: Block, ends: Ends, others: list[int], pairs: Pairs) -> pd.DataFrame:
+    """The columns that describe a pair's first object. Their twins complete them for one that is only ever second."""
+    sides = []
+    for end, objects in zip(ends, (pairs.first, pairs.second), strict=True):
+        key = keys.coded(block.body.column(end))
+        beside = keys.constant_within(block, key, _describing(block, end, others))
+        frame = typed_frame(beside, None, ReadOptions(bad_cells="text"), [])[0] if beside.names else pd.DataFrame()
+        frame = frame.reindex(range(len(key))).set_axis(objects[key.firsts])
+        sides.append(frame[~frame.index.duplicated()].reindex(range(len(pairs.labels))))
+    first, second = sides
+    for name in first.columns:
+        is_shared = first[name].notna() & second.notna().any(axis=1)
+        twin = next((each for each in second.columns if first[name][is_shared].equals(second[each][is_shared])), None)
+        first[name] = first[name] if twin is None else first[name].fillna(second[twin])
+    return first
+
+
+def _describing(block: Block, end: int, among: list[int]) -> list[int]:
+    """The columns that vary, but have one value for each of the objects in column `end`."""
+    top = block.body.take(slice(labels.SAMPLE))
+    key = keys.coded(top.column(end))
+    found = [j for j in among if key.determines(keys.coded(top.column(j)))] if len(key) <= top.height / 2 else []
+    key = keys.coded(block.body.column(end)) if found else key
+    return [j for j in found if len(column := keys.coded(block.body.column(j))) > 1 and key.determines(column)]
+
+
+def _rater_column(block: Block, ends: Ends, values: list[int]) -> int | None:
     """Where pairs repeat, the column that says whose each value is: by its header, or since it tells them apart."""
     body = block.body
     others = [j for j in range(body.width) if j not in (*ends, *values) and not (body.numbers[:200, j] % 1 > 0).any()]
@@ -81,100 +109,12 @@ def _rater_column(block: Block, ends: tuple[int, int], values: list[int]) -> int
     return next((j for j, each in found.items() if keys.combinations_in(each, *pair) >= 0.95 * body.height), None)
 
 
-def _has_varying_self_pairs(block: Block, ends: tuple[int, int], value: int) -> bool:
+def _has_varying_self_pairs(block: Block, ends: Ends, value: int) -> bool:
     """Two questions with the same answers to choose from: `low, low` comes again and again, with other values."""
     first, second = (block.body.texts(slice(labels.SAMPLE), column) for column in ends)
     same = flags(pc.equal(first, second))
     values = block.body.numbers[: len(same), value][same]
     return len(first.filter(same).unique()) < len(values) and len(np.unique(values)) > 1
-
-
-def _pair_columns(block: Block, told: bool) -> tuple[int, int] | None:
-    """Two columns that draw on one stock of names. Numbers, which overlap by chance, need more evidence."""
-    body, names = block.body, block.names
-    if block.program.pair:
-        return block.find(block.program.pair[0]), block.find(block.program.pair[1])
-    wordy = body.mostly_text
-    top = body.numbers[:200, : columns.MOST_IN_A_LIST]
-    usable = np.flatnonzero(wordy[: columns.MOST_IN_A_LIST] | ((np.floor(top) == top).all(axis=0))).tolist()
-    if not any(names) or not wordy.any():
-        usable = usable if told or body.width <= 4 or any(names) else [j for j in usable if wordy[j]]
-    # Of `person 1` to `person 9`, the first two are no pair.
-    stems = [re.sub(r"\d+$", "#", name) for name in names[: 4 * columns.MOST_IN_A_LIST]]
-    usable = [j for j in usable if told or not stems[j].endswith("#") or stems.count(stems[j]) <= 3]
-    candidates = [(a, b) for a, b in combinations(usable, 2) if wordy[a] == wordy[b]]
-    for a, b in candidates if body.width <= columns.MOST_IN_A_LIST else ():
-        # Numbered rows and columns after many measurements are places on a grid.
-        is_in_place = wordy[a] or a <= 3
-        if vocabulary.name_a_pair(names[a], names[b]) and (told or (is_in_place and _overlap(block, a, b) > 0)):
-            return a, b
-    if twins := [(a, b) for a, b in candidates if (wordy[a] or b == a + 1) and _are_sides(block, a, b)]:
-        return twins[0] if len(twins) == 1 else None
-    if body.width > 6:
-        return next(((a, b) for a, b in candidates if b == a + 1 and wordy[a] and _lists_most_pairs(block, a, b)), None)
-    shared = [(a, b) for a, b in candidates if wordy[a] and _overlap(block, a, b) >= 0.5]
-    if len(shared) == 1 and (told or not _has_labels(block, shared[0])):
-        return shared[0]
-    for a, b in candidates if body.width <= 4 else ():
-        if b != a + 1 or b == body.width - 1 or wordy[a]:
-            continue
-        # Places on a grid have a row for 1, 1.
-        is_never_alone = (body.numbers[:, a] != body.numbers[:, b]).all() and labels.distinct_share(body, a) < 0.15
-        if _lists_every_pair(body.numbers[:, a : a + 3]) or (is_never_alone and _lists_most_pairs(block, a, b)):
-            return a, b
-    last_three = (body.width - 3, body.width - 2)
-    return (
-        last_three if told and body.width <= 4 and last_three in candidates and _overlap(block, *last_three) else None
-    )
-
-
-def _are_sides(block: Block, a: int, b: int) -> bool:
-    """Twin headers over many shared names, of which a row hardly ever has the same two."""
-    if not vocabulary.are_twins(block.names[a], block.names[b]) or _has_labels(block, (a, b)):
-        return False
-    one, other = (block.body.texts(slice(labels.SAMPLE), j) for j in (a, b))
-    is_varied = len(one.unique()) >= 10 and flags(pc.equal(one, other)).mean() < 0.01
-    # Numbers also differ in each row if they are ranks, or many: but then they do not come round again.
-    is_varied &= block.body.mostly_text[a] or _lists_most_pairs(block, a, b)
-    return bool(is_varied and block.body.filled[:, [a, b]].all() and _overlap(block, a, b) >= 0.8)
-
-
-def _overlap(block: Block, a: int, b: int) -> float:
-    """The share of the shorter column's names that the other has too; 0 for fewer than three objects."""
-    one, other = (pc.unique(block.body.texts(slice(100_000), column)) for column in (a, b))
-    one, other = (names.filter(pc.not_equal(names, "")) for names in (one, other))
-    both = int(pc.sum(pc.is_in(one, other)).as_py() or 0)
-    return both / min(len(one), len(other)) if both and len(one) + len(other) - both >= 3 else 0
-
-
-def _lists_most_pairs(block: Block, a: int, b: int) -> bool:
-    """Of five objects or more, or of four with each pair once, as two questions with like answers do not."""
-    if max(labels.distinct_share(block.body, j) for j in (a, b)) > 0.9 or _overlap(block, a, b) < 0.5:
-        return False
-    objects = keys.coded(pa.concat_arrays([block.body.column(j) for j in (a, b)]))
-    n, ends = len(objects), np.sort(objects.codes.reshape(2, -1), axis=0)
-    repeats = np.unique((ends[0] * n + ends[1])[ends[0] != ends[1]], return_counts=True)[1]
-    if len(repeats) < 0.4 * n * (n - 1) or n < 4:
-        return False
-    is_even = np.mean(repeats == np.median(repeats)) >= 0.8 or (n >= 8 and repeats.std() <= 0.4 * repeats.mean())
-    return bool(is_even)
-
-
-def _has_labels(block: Block, ends: tuple[int, int]) -> bool:
-    """A table of people with a home town and a birthplace is no pair list."""
-    wordy = np.flatnonzero(block.body.mostly_text)
-    others = [int(j) for j in wordy if j not in ends and not vocabulary.says(vocabulary.RATER_HEADER, block.names[j])]
-    return any(labels.distinct_share(block.body, j) > 0.9 for j in others)
-
-
-def _lists_every_pair(numbers: Floats) -> bool:
-    """Each pair of at least four numbered objects: once, or in both directions with the same value."""
-    first, second, values = numbers[numbers[:, 0] != numbers[:, 1]].T
-    n = len(np.union1d(first, second))
-    if n < 4 or len(first) not in (n * (n - 1) // 2, n * (n - 1)):
-        return False
-    pairs = np.column_stack([np.minimum(first, second), np.maximum(first, second), np.nan_to_num(values)])
-    return len(np.unique(pairs, axis=0)) == len(np.unique(pairs[:, :2], axis=0)) == n * (n - 1) // 2
 
 
 def _holds_answers(block: Block, column: int) -> bool:
@@ -184,7 +124,7 @@ def _holds_answers(block: Block, column: int) -> bool:
     return bool(scatters) and not vocabulary.words(block.names[column]).endswith((" no", " id", " number"))
 
 
-def _value_columns(block: Block, ends: tuple[int, int], options: ReadOptions, told: bool) -> list[int]:
+def _value_columns(block: Block, ends: Ends, options: ReadOptions, told: bool) -> list[int]:
     """One, or one for each respondent; none if this is no pair list after all."""
     if options.value_column is not None and (options.value_column != ALL or ALL in block.names):
         column = block.find(options.value_column)
@@ -195,6 +135,8 @@ def _value_columns(block: Block, ends: tuple[int, int], options: ReadOptions, to
         return [block.find(next(iter(block.program.values)))]
     body, ids = block.body, labels.id_columns(block)
     numeric = [int(j) for j in np.flatnonzero(body.mostly_numbers) if j not in ends]
+    described = {j for end in ends for j in _describing(block, end, numeric)}
+    numeric = [j for j in numeric if j not in described] or numeric
     # Raters and row numbers come before the pair, and the value mostly after it.
     found = [j for j in numeric if not vocabulary.says(vocabulary.RATER_HEADER, block.names[j])]
     found = [j for j in found if j > min(ends) or _holds_answers(block, j)] or [j for j in found if j not in ids]
@@ -206,8 +148,8 @@ def _value_columns(block: Block, ends: tuple[int, int], options: ReadOptions, to
     found = found or after * (len(after) > 1)
     if len(found) <= 1:
         return found
-    is_named = vocabulary.name_a_pair(*(block.names[j] for j in ends)) or _are_sides(block, *ends)
-    if not (told or is_named or _lists_most_pairs(block, *ends)):
+    is_named = vocabulary.name_a_pair(*(block.names[j] for j in ends)) or are_sides(block, *ends)
+    if not (told or is_named or lists_most_pairs(block, *ends)):
         return []
     shown = found[: columns.MOST_IN_A_LIST]
     raise Question(

@@ -15,7 +15,7 @@ from mds_core.reading import sizes
 from mds_core.reading.layouts import evidence, matrix
 from mds_core.reading.layouts.evidence import Square
 from mds_core.reading.layouts.table import typed_frame
-from mds_core.reading.names import Match, match_columns
+from mds_core.reading.names import Match, match_columns, serial
 from mds_core.reading.structure import columns, labels
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.totals import without_totals
@@ -129,14 +129,19 @@ def _without_trailing_numbers(block: Block, kept: list[int]) -> list[int]:
 
 
 def _strangers(values: Floats, match: Match) -> list[str]:
-    """The labels on one side only, such as `M` and `SD`. A triangle without its diagonal may rightly have one."""
+    """The labels on one side only, such as `M` and `SD`.
+
+    A triangle may rightly have one, whose row or column would have held no more than the diagonal. Under
+    correlations, that may as well be a row of reliabilities, unless it is numbered as the others are.
+    """
     lone = [match.labels[position] for position in np.setxor1d(match.rows, match.columns)]
     if len(match.rows) == len(match.columns):
         return []
-    if len(lone) > 1 or vocabulary.words(lone[0]) in ("m", "n", "mean", "sd"):
+    if len(lone) > 1 or vocabulary.words(lone[0]) in ("m", "n", "mean", "sd") or vocabulary.names_a_summary(lone[0]):
         return lone
     square = evidence.placed(values, match)
-    return [] if np.isnan(square.diagonal()).all() and evidence.is_blank_triangle(square) else lone
+    is_an_object = not np.nan_to_num(square.diagonal()).any() or serial(lone[0])
+    return [] if is_an_object and evidence.is_blank_triangle(square) else lone
 
 
 def _all_crosses(block: Block) -> Flags:
