@@ -23,7 +23,7 @@ _READING_HELP = {
     "kind": "what the file holds",
     "triangle": "which half of an unsymmetric matrix to use",
     "transpose": "whether the objects are in the columns",
-    "bad_cells": "text among numbers: empty the cells, or make the column text",
+    "bad_cells": "text among numbers: empty the cells, make the column text, or take '<2' as 1 and empty the rest",
     "value_column": "the values of a pair list or long table: a header, or a number from 1",
     "variable_column": "the column of a long table that names the variables; with the label and value columns",
     "blanks": "what a blank cell among numbers means",

@@ -13,7 +13,7 @@ FileKind = Literal["table", "dissimilarity", "similarity", "sorting"]
 """A sorting is read into dissimilarities."""
 Triangle = Literal["lower", "upper", "mean"]
 Decimal = Literal[".", ","]
-BadCells = Literal["gap", "text"]
+BadCells = Literal["gap", "text", "limit"]
 Filling = Literal["zero", "gap"]
 Part = Literal["totals", "units", "notes", "strays", "levels", "sheets", "codes", "lists"]
 """What the reader leaves out or takes apart, unless it is told to keep it."""

@@ -80,6 +80,19 @@ class BlanksAsZero(Fact, frozen=True):
         return f"Counts that were not recorded ({count(self.cells, 'cell')}) were taken as zero."
 
 
+class LimitsSubstituted(Fact, frozen=True):
+    """Censored values, such as `<0.05`."""
+
+    cells: int
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"Censored values ({count(self.cells, 'cell')}) were replaced by half the limit if below it, "
+            "and by the limit if above."
+        )
+
+
 class CodesAsGaps(Fact, frozen=True):
     """Cells that held a code for "no answer", such as 99."""
 

@@ -22,6 +22,7 @@ from mds_core.reading.layouts.table import table_dataset, typed_frame
 from mds_core.reading.layouts.vectors import vector_table_in
 from mds_core.reading.structure import exports, labels, piles
 from mds_core.reading.structure.block import Block, find_block
+from mds_core.reading.structure.censored import with_limits_substituted
 from mds_core.reading.structure.coded_gaps import with_coded_gaps
 from mds_core.reading.structure.decimals import with_true_values
 from mds_core.reading.structure.levels import at_level
@@ -73,6 +74,7 @@ def _block_of(sheet: Sheet, options: ReadOptions) -> tuple[Block, Decimal | None
         column = block.find(block.program.level)
         level = options.level or block.body.cell(0, column)
         block = at_level(block, block.body.column(column), level, block.mention(column))
+    block = with_limits_substituted(block) if options.bad_cells == "limit" else block
     block, decimal = with_true_values(block, options.decimal, sheet.delimiter)
     return with_coded_gaps(block, options, sheet.value_labels), decimal
 

@@ -144,7 +144,7 @@ def typed_frame(
         notes.append(f"Codes were read as categories, not as amounts: {listing([titles[j] for j in coded_answers])}.")
     if (mixed := numeric & (words > 0)).any():
         notes.append(columns.check_bad_cells(body, body.is_text & mixed, titles, options.bad_cells, can_be_text=True))
-        numeric &= ~mixed | (options.bad_cells == "gap")
+        numeric &= ~mixed | (options.bad_cells != "text")
     roles: dict[str, Role] = {}
     others: dict[str, Any] = {}
     for j, signs in currencies.items():

@@ -18,6 +18,7 @@ from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import COMMA, MARK, MONEY, UNSURE_COMMA, Texts, flags, matches
 from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.censored import CENSORED
 from mds_core.reading.structure.labels import SAMPLE
 from mds_core.support.arrays import Flags, Floats
 from mds_core.support.wording import count, listing
@@ -58,13 +59,17 @@ def check_bad_cells(body: Grid, bad: Flags, titles: Sequence[str], given: BadCel
     shown = [f"{body.address(i, j)} ('{body.cell(i, j)[:40]}')" for i, j in zip(rows[:4], columns[:4], strict=True)]
     cells = ", ".join(shown) + (f" and {len(rows) - 4:,} more" if len(rows) > 4 else "")
     names = listing([titles[column] for column in np.unique(columns)])
-    if given == "gap":
+    if given in ("gap", "limit"):
         return f"{count(len(rows), 'cell')} of text among the numbers of {names} became gaps: {cells}."
     if given == "text" and can_be_text:
         return f"{names} was read as text, because of {cells}."
     one = len(rows) == 1
     answers = [Answer(f"Treat {'it as a gap' if one else 'them as gaps'}", {"bad_cells": "gap"})]
     answers += [Answer(f"Read {names} as text", {"bad_cells": "text"})] * can_be_text
+    first = body.texts(rows[:SAMPLE], columns[:SAMPLE])
+    if limits := first.filter(matches(first, CENSORED) & matches(first, "^[<≤]")).to_pylist():
+        rest = "" if matches(first, CENSORED).all() else ", and other text as gaps"
+        answers.insert(0, Answer(f"Take '{limits[0]}' and the like as half the limit{rest}", {"bad_cells": "limit"}))
     # Whole rows of words among rows of numbers are variables.
     if can_be_text and not body.transposed and len(rows) >= 0.8 * len(np.unique(rows)) * (body.width - 1) >= 8:
         answers.insert(0, Answer("The objects are in the columns", {"transpose": True}))

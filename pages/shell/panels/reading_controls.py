@@ -50,7 +50,10 @@ _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
         },
     ),
     "triangle": ("Triangle", {"lower": "Lower", "upper": "Upper", "mean": "Mean of both"}),
-    "bad_cells": ("Text among numbers", {"gap": "Is a gap", "text": "Makes the column text"}),
+    "bad_cells": (
+        "Text among numbers",
+        {"gap": "Is a gap", "text": "Makes the column text", "limit": "Is half its limit, or a gap"},
+    ),
     "blanks": ("A blank among numbers", {"zero": "Means zero", "gap": "Is unknown"}),
 }
 # These answer questions that few files raise, and are shown only once they have been given.
