@@ -24,6 +24,12 @@ def spells_a_vector(text: str) -> bool:
     return is_bracketed or _BARE_START.match(text) is not None
 
 
+def without_brackets(data: bytes) -> bytes:
+    """Where each line is a list of numbers, as Python prints the rows of a matrix."""
+    is_listed = re.match(rb"(\[[-+\d.eE, ]+\],?(\n|$)){2}", data) is not None
+    return re.sub(rb"(?m)^\[ *| *\],?$", b"", data) if is_listed else data
+
+
 def holds_vectors(kind: Any) -> bool:
     """For an Arrow type."""
     is_list = pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)

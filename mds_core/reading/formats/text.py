@@ -56,7 +56,7 @@ def text_sheet(content: bytes | str, options: ReadOptions) -> Sheet:
         delimiter, data = delimiter or declared[1].decode(), data[declared.end() - 1 :]
     if delimiter in (None, " ") and (sheet := phylip.phylip_sheet(phylip.mega_as_phylip(data))):
         return replace(sheet, encoding=encoding)
-    data = aligned.without_r_indices(data)
+    data = lists.without_brackets(aligned.without_r_indices(data))
     sample = _sample(data)
     delimiter = delimiter or _delimiter(sample)
     if delimiter == "\t" and _tabs_only_align(sample):
@@ -160,6 +160,8 @@ def _tabs_only_align(sample: list[str]) -> bool:
 
 def _delimiter(sample: list[str]) -> str:
     """The sniffer alone takes decimal commas and the punctuation of titles for delimiters, so it is not shown them."""
+    if mark := _only_even_mark(sample):
+        return mark
     lines = _skeleton(sample)
     data = [line for line in lines if "0" in line]
     data = (data if len(data) > len(lines) / 2 else lines)[-SAMPLE_LINES:]
@@ -174,6 +176,15 @@ def _delimiter(sample: list[str]) -> str:
     shown = [line for line in lines if any(mark in line for mark in marks)][:SAMPLE_LINES]
     dialect = clevercsv.Sniffer().sniff("\n".join(shown), delimiters=marks)
     return str((dialect and dialect.delimiter) or marks[0])
+
+
+def _only_even_mark(sample: list[str]) -> str | None:
+    """The one that the header and each row have equally often, where the rows have others too, as in lineages."""
+    lines = [re.sub(r'"[^"]*"', "", line) for line in sample[:-1][:SAMPLE_LINES]]
+    marks = [mark for mark in "\t;|," if any(mark in line for line in lines)]
+    in_header = [mark for mark in marks if mark in lines[0]]
+    is_even = len(in_header) == 1 < len(marks) and len({line.count(in_header[0]) for line in lines}) == 1
+    return in_header[0] if is_even and len(lines) >= 3 else None
 
 
 def _without_long_cells(line: str) -> str:
