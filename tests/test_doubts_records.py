@@ -132,7 +132,8 @@ def test_a_log_of_trials_is_offered_by_its_stimuli_or_its_people():
     log = pd.DataFrame({"subject": np.repeat(range(1, 9), 60), "sound": rng.choice(TAXA, 480)})
     log = log.assign(**{name: rng.lognormal(6, 0.4, 480).round(1) for name in ("onset", "latency", "effort", "gaze")})
     offered = [answer.options for answer in doubts(read(log.assign(sound=log["sound"].str[7:10])))[0].answers]
-    assert offered == [{"one_per": "sound"}, {"one_per": "subject"}]
+    assert offered[:2] == [{"one_per": "sound"}, {"one_per": "subject"}]
+    assert offered[2]["label_column"] == "subject" and offered[2]["variable_column"] == "sound"
 
 
 def test_dense_genes_in_rows_are_asked_about_and_years_in_columns_are_not():

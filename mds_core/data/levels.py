@@ -1,6 +1,7 @@
 """A column as the groups of rows that share a value."""
 
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,27 @@ class Levels:
             if not (np.asarray(own == theirs, dtype=bool) | (own.isna() & theirs.isna()) | (codes < 0)).all():
                 return False
         return True
+
+
+def cross(*keys: Levels) -> bool:
+    """Whether rows share all these keys far more seldom than chance would have it, as those of a design do."""
+    is_known = np.all([key.codes >= 0 for key in keys], axis=0)
+    codes = [key.codes[is_known] for key in keys]
+    if (n := int(is_known.sum())) < 0.9 * len(is_known):
+        return False
+    sizes = np.unique(np.ravel_multi_index(codes, [len(key) for key in keys]), return_counts=True)[1]
+    by_chance = n * (n - 1) * prod(((np.bincount(each) / n) ** 2).sum() for each in codes)
+    return bool(by_chance >= 12 and (sizes * (sizes - 1)).sum() <= 0.3 * by_chance)
+
+
+def are_planned(one: Levels, other: Levels) -> bool:
+    """Whether two keys `cross`, or have all their combinations far more evenly than by chance, as with replicates."""
+    freedom = (len(one) - 1) * (len(other) - 1)
+    if one.has_gaps or other.has_gaps or not 16 <= freedom <= len(one.codes):
+        return cross(one, other)
+    expected = np.outer(one.sizes, other.sizes).ravel() / len(one.codes)
+    found = np.bincount(one.codes * len(other) + other.codes, minlength=len(expected))
+    return bool(((found - expected) ** 2 / expected).sum() <= 0.25 * freedom) or cross(one, other)
 
 
 def as_text(values: "pd.Index[Any]") -> "pd.Index[str]":

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, get_args
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 
 from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
-from mds_core.data.levels import GLANCE, Levels
+from mds_core.data.levels import GLANCE, Levels, are_planned
 from mds_core.data.shape import Dots, Part
 from mds_core.support.arrays import Indices
 
@@ -44,12 +45,24 @@ def key_columns(rows: Dataset) -> list[str]:
     """Those that may name something: text, annotations, and whole numbers that a header or their order sets apart."""
     frame, measured = rows.attributes, set(rows.numeric_variables)
     keys = [name for name in frame.columns.tolist() if name not in measured]
-    keys += [name for name in frame.columns[:MOST_KEYS] if name in measured and _is_numbering(frame[name])]
+    crossed = _crossed_in_front(frame)
+    leading = [name for name in frame.columns[:MOST_KEYS] if name in measured]
+    keys += [name for name in leading if name in crossed or _is_numbering(frame[name])]
     return sorted(keys, key=lambda name: not names_people(name))[:MOST_KEYS]
 
 
+def _crossed_in_front(frame: pd.DataFrame) -> set[str]:
+    """Those of the first columns that cross as raters and products do, in whatever order the rows are."""
+    top = frame.iloc[: 4 * GLANCE, :3]
+    whole = (column for _, column in top.items() if column.dtype.kind != "f" or not (column.to_numpy() % 1 > 0).any())
+    keys = [key for key in map(Levels.of, whole) if 3 <= len(key) <= len(top) / 2]
+    # A person's answers before and after may well differ, but are only two of those on the scale.
+    pairs = (pair for pair in combinations(keys, 2) if 24 <= len(pair[0]) * len(pair[1]) <= 2 * len(top))
+    return {str(key.values.name) for pair in pairs if are_planned(*pair) for key in pair}
+
+
 def _is_numbering(column: "pd.Series[Any]") -> bool:
-    """Whole numbers that name people, or that go up in equal runs or in rounds: 1 1 2 2 3 3, or 1 2 3 1 2 3."""
+    """Whole numbers that name people or products, or go up in runs or in rounds: 1 1 2 2 3 3, or 1 2 3 1 2 3."""
     head = column.to_numpy()[:GLANCE]
     if head.dtype.kind != "f" or len(head) < 6 or (head != np.round(head)).any():
         return False
@@ -57,7 +70,9 @@ def _is_numbering(column: "pd.Series[Any]") -> bool:
     in_runs = (steps >= 0).all() and (steps == 0).mean() >= 0.5
     period = int(np.argmax(head[1:] == head[0])) + 1
     in_rounds = period > 2 and (steps[: period - 1] > 0).all() and (head[period:] == head[:-period]).all()
-    return names_people(column.name) or bool(in_runs or in_rounds)
+    codes, sizes = np.unique(head, return_counts=True)
+    are_served = sizes.min() >= max(5, sizes.max() / 2) and _are_blinding_codes([f"{code:g}" for code in codes])
+    return names_people(column.name) or bool(in_runs or in_rounds or are_served)
 
 
 def cells_of(raters: Levels, objects: Levels) -> tuple[Indices, Indices]:
@@ -151,8 +166,11 @@ class Headers:
 
     @property
     def likeliest(self) -> Part:
-        """The objects are the proper names, or else the more numerous."""
-        first, last = ((self._are_proper_names(part), len(self.names(part))) for part in get_args(Part))
+        """The objects are the coded ones, the proper names, or else the more numerous."""
+        first, last = (
+            (_are_blinding_codes(self.names(part)), self._are_proper_names(part), len(self.names(part)))
+            for part in get_args(Part)
+        )
         return "first" if first > last else "last"
 
     @property
@@ -161,7 +179,8 @@ class Headers:
         return self._are_proper_names("first") != self._are_proper_names("last")
 
     def _are_proper_names(self, part: Part) -> bool:
-        return all(name[0].isupper() and name.count(" ") < 3 for name in self.names(part))
+        names = self.names(part)
+        return _are_blinding_codes(names) or all(name[0].isupper() and name.count(" ") < 3 for name in names)
 
 
 def grid_headers(rows: Dataset) -> Headers | None:
@@ -213,7 +232,8 @@ def evident_dots(rows: Dataset) -> Dots | None:
         return Dots("value", str(best.values.name))
     if not is_rated:
         return None
-    if (grid := grid_of_things(rows)) and grid.has_proper_names:
+    # Three dots make no map, and are more often occasions than products.
+    if (grid := grid_of_things(rows)) and grid.has_proper_names and len(grid.names(grid.likeliest)) > 3:
         return Dots("header", part=grid.likeliest)
     # With no column for the respondent, each object has as many rows as there were respondents, or a telling header.
     for objects in things if len(levels) == 1 else ():
@@ -277,9 +297,21 @@ def _separation(rows: Dataset, objects: Levels, keys: list[str]) -> float:
 def _names_things(grid: Headers) -> bool:
     """`Q1_2` and `anx_3` only number a battery's questions, unless many names have each; two prefixes may be names'."""
     sides = [grid.names(part) for part in get_args(Part)]
-    named = [names for names in sides if not any(re.fullmatch(r"\D{0,4}\d+\w?", name) for name in names)]
+    named = [names for names in sides if _are_blinding_codes(names) or np.mean(list(map(_is_serial, names))) < 0.5]
     is_full = len(grid.parts) == len(sides[0]) * len(sides[1])
-    return min(map(len, sides)) >= 3 and (len(named) == 2 or (is_full and any(len(names) >= 8 for names in named)))
+    return min(map(len, sides)) >= 3 and (len(named) == 2 or (is_full and any(len(names) >= 6 for names in named)))
+
+
+def _is_serial(name: str) -> bool:
+    return bool(re.fullmatch(r"\D{0,4}\d+\w?", name))
+
+
+def _are_blinding_codes(names: list[str]) -> bool:
+    """Three digits drawn at random, as products get in a tasting: neither round nor in even steps."""
+    if len(names) < 3 or not all(re.fullmatch("[1-9][0-9]{2}", name) for name in names):
+        return False
+    codes = np.sort(np.array(names, dtype=int))
+    return bool(np.ptp(codes) >= 15 * len(codes) and len(set(np.diff(codes))) > 1 and np.mean(codes % 5 == 0) <= 0.5)
 
 
 def _are_numbered(rows: Dataset, objects: Levels) -> bool:

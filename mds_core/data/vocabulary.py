@@ -81,15 +81,21 @@ LISTED_HEADER = re.compile(
 )
 """The same, but only so surely as to ask."""
 FEATURE_HINT = re.compile(rf"{LISTED_HEADER.pattern}|.*\b(taxo\w*|genus|genera|famil(y|ies)|phylum|genes?|otus?)\b.*")
-SHORT_TAXON = re.compile(r"(?i:(spp?|species|taxon|esp[eè]ce|especie)[\W_]?(\d+|[a-z]|[\W_]\w+))|[A-Z]\. ?[a-z]{6,}.*")
-"""`Species 4`, or `S. flavilatus`."""
+SHORT_TAXON = re.compile(
+    r"(?i:(spp?|species|taxon|esp[eè]ce|especie)[\W_]?(\d+|[a-z]|[\W_]\w+))|[A-Z]\. ?[a-z]{6,}.*"
+    r"|(?i:[a-z]{2,}(idae|inae|aceae|oidea|ptera|poda|phyta|mycota|chaeta|bola|nida|acea|usca)([\W_].*)?)"
+)
+"""`Species 4`, `S. flavilatus`, or a family or order such as `Diptera`."""
 LATIN = re.compile(r"[A-Z][a-z]{3,}[ _.]([a-z]{3,}(us|a|um|is|i|ae|ens|ans|ense|ides)|spp?)([\W_].*)?")
 """A binomial that 'Economic growth' is not."""
+SAVED_AXIS = re.compile(r"(pc|pco|pcoa|n?mds|umap|t ?sne|dim|dimension|axis|dca|comp|component) ?(\d\d?)")
 YEAR_HEADER = re.compile(r"[XY]?(19|20)\d\d\b")
 VALUE_HEADER = re.compile("(obs )?value")
 COUNT_HEADER = re.compile(
     rf"({_any_of('total raw read relative rel percent pct')} )?"
-    + _any_of("counts? abundances? cover biomass reads individuals presence present quantity qty")
+    + _any_of(
+        "counts? abundances? abund[aâ]ncia abondance cover biomass reads individuals presence present quantity qty"
+    )
     + rf"( {_any_of('percent pct g kg m2 ha sold')})*|(n|no|number)( of)? (individuals|reads|specimens)"
 )
 """Heads values that are listed only where they are not zero. It is strict: 'cloud cover' is unknown there, not zero."""
@@ -112,7 +118,7 @@ PLACE_HINT = re.compile(
     r"[xy]( \w+)?|\w+ [xy]|(.* )?(utm\w*|gps|coord\w*|lat(i\w*)?|lo?n(g|gi\w*)?|ra|dec|ns|ew|(east|north)(ing)?)( .*)?"
 )
 WEIGHT_HINT = re.compile(
-    r"(w|wt|wgt) .*|.*[vw]gh?t ?\d*|pond\w*|f ?exp|factor( exp\w*)?"
+    r"(w|wt|wgt) (?!temp|pp[mb]|pct|mg).*|.*[vw]gh?t ?\d*|pond\w*|f ?exp|factor( exp\w*)?"
     r"|(.* )?(sampl\w+|survey|final|post\w*|design|per(son)?|household|hh|pop|[dp]|pspw) ?(weight|wt)s?"
 )
 SUMMARY_HINT = re.compile(r"(.* )?(tot\w*|\w*(tot|total|mean)|sum|avg|average|overall|score|index|总分|合计)( .*)?")

@@ -42,9 +42,11 @@ def suspected_codes(numbers: pd.DataFrame) -> list[str]:
 
 
 def _are_keys(column: Floats) -> bool:
-    """A few numbers far apart, again and again, and none so round as prices and doses are."""
+    """A few numbers, again and again: far apart and not so round as prices and doses, or counted from 101 or 1101."""
     codes = np.unique(column[~np.isnan(column)])
-    return bool(len(codes) <= len(column) / 5 and np.ptp(codes) >= 4 * len(codes) and np.mean(codes % 5 == 0) <= 0.5)
+    are_scattered = np.ptp(codes) >= 4 * len(codes) and np.mean(codes % 5 == 0) <= 0.5
+    are_counted = codes[0] % 100 == 1 and np.ptp(codes) < len(codes)
+    return bool(len(codes) <= len(column) / 5 and (are_scattered or are_counted))
 
 
 def _numbers_groups(column: Floats) -> bool:

@@ -4,16 +4,11 @@ import pandas as pd
 
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts.codes import suspected_codes
-from mds_core.data.doubts.doubt import Doubt, spoken_for
+from mds_core.data.doubts.doubt import LETTERS, MOST_COLUMNS, Doubt, spoken_for
 from mds_core.data.doubts.strays import suspected_strays
 from mds_core.data.levels import GLANCE
 from mds_core.errors import Answer
 from mds_core.support.wording import listing
-
-MOST_COLUMNS = 1000
-"""More are the output of an instrument, and not answers."""
-LETTERS = 30
-"""Of a header in a question, which has one line."""
 
 
 def stray_numbers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:

@@ -1,79 +1,68 @@
-"""Whether the numbers are counts, and which way round they lie."""
-
-import re
-from typing import Any
+"""Whether the numbers are counts, or some of them are."""
 
 import numpy as np
 import pandas as pd
 
 from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
-from mds_core.data.doubts.doubt import Doubt
-from mds_core.data.doubts.keys import has_names
+from mds_core.data.doubts.codes import are_whole
+from mds_core.data.doubts.doubt import LETTERS, MOST_COLUMNS, Doubt, spoken_for
 from mds_core.errors import Answer
+from mds_core.support.wording import listing
 
-_PLACE_ON_A_SCALE = re.compile(r"X?(\d{3,}|\d+[./-][\d./-]+)|.*(19|20)\d\d(\D.*)?")
 
-
-def samples_in_columns(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
-    """A few species are common and most are rare, so their totals differ more than those of samples do."""
-    options = data.source.options
-    is_settled = options.transpose is not None or options.value_column or options.variable_column
-    are_amounts = data.content != "measurements" or _lists_features(data, numbers)
-    if not are_amounts or is_settled or numbers.empty:
+def counts_among_measurements(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
+    """Field sheets have the conditions at each site, and then a column for each species."""
+    if data.content == "reads" or len(numbers) < 6 or not 6 <= numbers.shape[1] <= MOST_COLUMNS:
         return None
-    # Samples go by numbers more often than species do, and are seldom many times as numerous.
-    lead = _numbered_share(numbers.index) - _numbered_share(numbers.columns)
-    is_wide = len(numbers.columns) > 3 * len(data.labels)
-    values = np.nan_to_num(numbers.to_numpy())
-    rows, columns = (
-        pd.Series(np.log(totals[totals > 0])).std(ddof=0) for totals in (values.sum(axis=1), values.sum(axis=0))
-    )
-    if not rows >= columns * (0.5 if lead < -0.5 else 2 if lead > 0.5 or is_wide else 1):
+    block = _sparsest_block(numbers)
+    others = numbers.drop(columns=[*block.columns, *spoken_for(data.shape)], errors="ignore")
+    if others.columns.empty or not _are_counts(block, numbers.shape[1]):
         return None
-    return _about_columns(numbers)
-
-
-def _lists_features(data: Dataset, numbers: pd.DataFrame) -> bool:
-    """Taxa or genes, by the header of the labels or since they are many and every column ranks them alike.
-
-    The columns are all on one scale, as traits are not; and have names, as years and wavelengths do not.
-    """
-    if numbers.shape[1] < 3 or not has_names(data) or (numbers < 0).any(axis=None):
-        return False
-    if not np.log(numbers.mean()).std() < 0.8:
-        return False
-    if vocabulary.says(vocabulary.FEATURE_HINT, str(data.labels.name)):
-        return True
-    is_series = vocabulary.most_are(_PLACE_ON_A_SCALE, numbers.columns[:200].tolist())
-    if is_series or numbers.shape[1] < (4 if len(data.labels) >= 1000 else 6):
-        return False
-    agreement = np.median(numbers.iloc[:, :20].rank().corr())
-    return bool(agreement >= (0.6 if len(data.labels) >= 4 * numbers.shape[1] else 0.9) and len(numbers) >= 5)
-
-
-def _numbered_share(names: "pd.Index[Any]") -> float:
-    return float(names[:200].astype(str).str.contains(r"\d").mean())
-
-
-def closed_columns(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
-    """Shares add up within an object."""
-    if data.source.options.transpose is not None or len(numbers.columns) < 4 or (numbers < 0).any(axis=None):
+    # Where all were taken for counts, those beside the block may be the commonest species.
+    is_unlike = (others.std() < 0.7 * others.mean()) | (others.min() < 0)
+    if data.content == "counts" and is_unlike.sum() < max(3, len(is_unlike) / 2):
         return None
-    down, across = data.frame[numbers.columns[:20]].sum(), numbers.sum(axis=1)
-    is_closed = (down / down.median() - 1).abs().lt(1e-3).mean() >= 0.9 and across.std() > 0.05 * across.mean()
-    return _about_columns(numbers) if is_closed and down.median() > 0 else None
+    first, last = (listing([name], 1, LETTERS) for name in block.columns[[0, -1]])
+    question = f"Are {first} to {last} counts, which the other numbers only describe?"
+    answers = [Answer("Map the counts", {"annotation": list(others.columns), "metric": "braycurtis"})]
+    answers += [Answer("All are measurements", {"metric": "euclidean"})] * (data.content == "counts")
+    return Doubt("abundances", question, tuple(answers), f"All are {data.content}", tuple(data.numeric_variables))
 
 
-def _about_columns(numbers: pd.DataFrame) -> Doubt:
-    question = f"Are the samples in the columns, such as '{numbers.columns[-1]}'?"
-    return Doubt("samples", question, (Answer("Map the columns", {"transpose": True}),), "They are the rows")
+def _are_counts(block: pd.DataFrame, among: int) -> bool:
+    """Flags, ticks and ratings have zeros too. Presences are flags alone, and many."""
+    highs = block.max()
+    if block.columns.empty or np.mean(block.to_numpy() == 0) < 0.35:
+        return False
+    if _names_taxa(block):
+        return len(highs) >= max(4, 0.2 * among)
+    if (highs == highs.median()).mean() > 0.5 or ((highs == 1).mean() > 0.25 and len(highs) < 20):
+        return bool((highs == 1).all() and len(highs) >= max(12, 0.7 * among))
+    return len(highs) >= max(6, 0.45 * among)
+
+
+def _sparsest_block(numbers: pd.DataFrame) -> pd.DataFrame:
+    """The run of columns in which those that are often zero most outnumber those that cannot be counts."""
+    values = numbers.to_numpy()
+    zeros, is_whole = np.mean(values == 0, axis=0), are_whole(values)
+    is_sparse = zeros >= 0.25
+    is_foreign = (values < 0).any(axis=0) | (~is_whole & (np.sum(is_sparse & is_whole) >= 0.8 * is_sparse.sum()))
+    is_taxon = np.array([_is_a_taxon(name) for name in numbers.columns])
+    merits = np.where(is_foreign, -3, np.where(is_sparse | is_taxon, 1, np.where(zeros > 0, 0.1, -1)))
+    running = np.concatenate([[0], np.cumsum(merits)])
+    end = int(np.argmax(running - np.minimum.accumulate(running)))
+    block = slice(int(np.argmin(running[: end + 1])), end)
+    return numbers[numbers.columns[block][~(values[:, block] < 0).any(axis=0)]]
 
 
 def abundances(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
-    if data.content != "measurements" or len(numbers.columns) < max(5, len(data.variables) / 2):
+    if data.content != "measurements" or numbers.empty or (numbers < 0).any(axis=None):
         return None
-    if (numbers < 0).any(axis=None) or not (_names_taxa(numbers) or _spread_like_abundances(numbers)):
+    # The values of a long table are all of one kind, so a few zeros say more.
+    is_spread = bool(data.source.options.value_column) and np.mean(numbers.to_numpy() == 0) >= 0.15
+    is_wide = len(numbers.columns) >= max(5, len(data.variables) / 2)
+    if not (is_spread or (is_wide and (_names_taxa(numbers) or _spread_like_abundances(numbers)))):
         return None
     answers = (Answer("Use Bray-Curtis", {"metric": "braycurtis"}),)
     return Doubt("abundances", "Are the numbers counts or abundances?", answers, "They are measurements")
@@ -89,7 +78,7 @@ def _spread_like_abundances(numbers: pd.DataFrame) -> bool:
         return False
     # Flags, alone or beside amounts, describe customers or patients unless they are many.
     flags = np.mean((numbers.nunique() == 2).to_numpy() & (highs == 1))
-    if flags > 0.2 and (np.mean(highs > 5) > 0.1 or values.shape[1] < 12):
+    if flags > 0.2 and (np.mean(highs > 5) > 0.1 or (values.shape[1] < 12 and (flags < 1 or zeros.mean() < 0.65))):
         return False
     is_whole, is_wide = not (np.floor(values) < values).any(), values.shape[1] >= 2 * len(values)
     return bool(is_wide or zeros.mean() >= (0.03 if is_whole else 0.2))
@@ -103,7 +92,9 @@ def other_sparse_numbers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     answers = (Answer("Use Euclidean distance", {"metric": "euclidean"}),)
     if 2 <= highs.median() <= 10 and (highs == highs.median()).mean() >= 0.7:
         return Doubt("sparse", f"Are the numbers ratings from 0 to {highs.median():g}?", answers, "They are counts")
-    is_continuous = values.shape[1] <= 30 and np.mean(values[values > 0] % 0.5 > 0) > 0.5
+    # A laboratory leaves gaps, as a census does not.
+    could_be_measured = values.shape[1] <= 30 or np.isnan(values).mean() > 0.05
+    is_continuous = could_be_measured and np.mean(values[values > 0] % 0.5 > 0) > 0.5
     are_shares = np.ptp(np.percentile(np.nansum(values, axis=1), [25, 75])) < 0.01 * np.nansum(values) / len(values)
     if not is_continuous or are_shares:
         return None
@@ -111,5 +102,8 @@ def other_sparse_numbers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
 
 
 def _names_taxa(numbers: pd.DataFrame) -> bool:
-    names = numbers.columns[:200].tolist()
-    return any(vocabulary.most_are(pattern, names) for pattern in (vocabulary.LATIN, vocabulary.SHORT_TAXON))
+    return bool(np.mean([_is_a_taxon(name) for name in numbers.columns[:200]]) > 0.6) if numbers.shape[1] else False
+
+
+def _is_a_taxon(name: str) -> bool:
+    return bool(vocabulary.LATIN.fullmatch(name) or vocabulary.SHORT_TAXON.fullmatch(name))

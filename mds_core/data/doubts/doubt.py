@@ -8,10 +8,13 @@ from mds_core.data.read_options import ReadOptions
 from mds_core.data.shape import Dots, Shape
 from mds_core.errors import Answer
 
+MOST_COLUMNS = 1000
+"""More are the output of an instrument, among which no single one is asked about."""
+LETTERS = 30
+"""Of a header in a question, which has one line."""
 _CALLS = {
     "one_per": "one_per({!r})",
     "one_per_header": "one_per_header({!r})",
-    "metric": "analyze(..., metric={!r})",
     "category": "with_categories({!r})",
     "annotation": "with_roles(dict.fromkeys({!r}, 'annotation'))",
 }
@@ -55,4 +58,9 @@ def spoken_for(shape: Shape) -> set[str]:
 def _call(options: Mapping[str, Any]) -> str:
     if rereads(options):
         return f"read(..., {', '.join(f'{name}={value!r}' for name, value in options.items())})"
-    return ".".join(_CALLS[name].format(value) for name, value in options.items())
+    shaping = ".".join(_CALLS[name].format(value) for name, value in options.items() if name != "metric")
+    return (
+        f"analyze({'data.' + shaping if shaping else '...'}, metric={options['metric']!r})"
+        if "metric" in options
+        else shaping
+    )

@@ -28,8 +28,14 @@ def totals(numbers: pd.DataFrame) -> Flags:
     totals, others = table[:, found], table[:, ~found]
     unexplained = (totals - others @ np.linalg.lstsq(others, totals, rcond=1e-6)[0]).std(axis=0) / totals.std(axis=0)
     is_plain = np.array([vocabulary.names_a_summary(name) and name.isalpha() for name in numbers.columns[found]])
-    found[found] = is_plain | ((unexplained < 0.15) & (len(table) >= others.shape[1] + 15))
+    # In a few rows, any columns give any other.
+    is_given = unexplained < 0.15 if len(table) >= others.shape[1] + 15 else _head_totals(numbers.columns[found])
+    found[found] = is_plain | is_given
     return found
+
+
+def _head_totals(names: "pd.Index[str]") -> Flags:
+    return np.array([vocabulary.says(vocabulary.TOTAL, name) for name in names])
 
 
 def dates(numbers: pd.DataFrame) -> Flags:

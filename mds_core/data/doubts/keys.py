@@ -1,7 +1,5 @@
 """The columns that sort a table's rows into groups, and how those cross."""
 
-from math import prod
-
 import numpy as np
 
 from mds_core.data import surveys
@@ -17,17 +15,6 @@ def keys_of(data: Dataset) -> list[Levels]:
     top = data.attributes.iloc[:ROWS]
     found = (Levels.of(top[name]) for name in surveys.key_columns(data) if not surveys.is_time(top[name]))
     return [key for key in found if 2 <= len(key) <= len(top) / 2]
-
-
-def cross(*keys: Levels) -> bool:
-    """Whether rows share all these keys far more seldom than chance would have it, as those of a design do."""
-    is_known = np.all([key.codes >= 0 for key in keys], axis=0)
-    codes = [key.codes[is_known] for key in keys]
-    if (n := int(is_known.sum())) < 0.9 * len(is_known):
-        return False
-    sizes = np.unique(np.ravel_multi_index(codes, [len(key) for key in keys]), return_counts=True)[1]
-    by_chance = n * (n - 1) * prod(((np.bincount(each) / n) ** 2).sum() for each in codes)
-    return bool(by_chance >= 12 and (sizes * (sizes - 1)).sum() <= 0.3 * by_chance)
 
 
 def comes_in_runs(key: Levels) -> bool:

@@ -1,14 +1,17 @@
 """Whether the rows are the objects, or are answers or piles that belong to other objects."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from mds_core.data import surveys
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts import codes
-from mds_core.data.doubts.doubt import Doubt
-from mds_core.data.doubts.keys import are_names, are_people, cross, has_names, keys_of, name_of
-from mds_core.data.doubts.records import FEW_MEASURES, crossed_cells
+from mds_core.data.doubts.doubt import LETTERS, Doubt
+from mds_core.data.doubts.keys import are_names, are_people, has_names, keys_of, name_of
+from mds_core.data.doubts.records import FEW_MEASURES, crossed_cells, long_form
+from mds_core.data.levels import Levels, are_planned
 from mds_core.data.shape import Dots, other_part
 from mds_core.errors import Answer
 from mds_core.support.wording import listing
@@ -28,7 +31,23 @@ def piles(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     if not are_piles or (cells.nunique() >= 3).mean() < 0.8 or cells.isna().to_numpy().mean() > 0.1:
         return None
     question = "Does each column name the piles into which one respondent sorted the objects?"
-    return Doubt("piles", question, (Answer("They are piles", {"kind": "sorting"}),), "They are not piles")
+    answers = (
+        Answer("They are piles", {"kind": "sorting"}),
+        Answer("Each row does", {"kind": "sorting", "transpose": True}),
+    )
+    return Doubt("piles", question, answers, "They are not piles")
+
+
+def several_rows(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
+    """Rows that belong together may be averaged, or spread into variables. Where both could be, one question asks."""
+    pooled = _answers(data, numbers) or _trials(data)
+    is_survey = len(numbers.columns) > FEW_MEASURES and surveys.are_ratings(data)
+    spread = long_form(data, is_suspected=pooled is not None and not is_survey)
+    if not (pooled and spread):
+        return pooled or spread
+    keys = [spread.answers[0].options[role] for role in ("label_column", "variable_column")]
+    question = f"The rows go by {listing(keys, 2, LETTERS)}. Should one dot stand for several of them?"
+    return replace(spread, question=question, answers=(*pooled.answers, *spread.answers))
 
 
 def evident_answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
@@ -36,7 +55,7 @@ def evident_answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     return _about(data, [dots]) if dots else None
 
 
-def answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
+def _answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     """On less evidence than the dashboard needs to pool the rows unasked."""
     if data.content == "reads" or data.frame.shape[1] > surveys.MOST_COLUMNS:
         return None
@@ -44,9 +63,10 @@ def answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
         return None
     if doubt := evident_answers(data, numbers):
         return doubt
-    keys, is_unnamed = keys_of(data), data.content == "measurements" and not has_names(data)
+    on_one_scale = _share_a_scale(numbers)
+    keys, is_unnamed = keys_of(data), (data.content == "measurements" or on_one_scale) and not has_names(data)
     are_ratings = surveys.are_ratings(data, list(map(name_of, keys)))
-    if are_ratings and (grid := surveys.grid_of_things(data)):
+    if (are_ratings or on_one_scale) and (grid := surveys.grid_of_things(data)):
         return _about(data, [Dots("header", part=part) for part in (grid.likeliest, other_part(grid.likeliest))])
     things = [key for key in keys if len(key) >= 3 and not are_people(key)]
     # Unless they are rated, numbers that cross with people are visits or doses more often than products.
@@ -54,7 +74,8 @@ def answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     found = [
         objects
         for objects in things
-        if (are_ratings or are_names(objects)) and any(cross(raters, objects) for raters in panels)
+        if (are_ratings or on_one_scale or are_names(objects))
+        and any(are_planned(raters, objects) for raters in panels)
     ]
     if not found and is_unnamed and len(numbers.columns) >= 2:
         # A panel rates each object equally often. Reviews and specimens begin with the name of one of many.
@@ -63,6 +84,7 @@ def answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
             key
             for key in things
             if (are_ratings and key.sizes.min() >= max(4, 0.9 * key.sizes.max()))
+            or (name_of(key) == first and (are_ratings or on_one_scale) and _is_served_evenly(key))
             or (name_of(key) == first and are_names(key) and len(key) >= 6 and (are_ratings or len(keys) <= 3))
         ]
     if not found:
@@ -71,7 +93,18 @@ def answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     return _about(data, [Dots("value", name_of(key)) for key in found[:3]])
 
 
-def trials(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
+def _share_a_scale(numbers: pd.DataFrame) -> bool:
+    """Whether most columns reach about as high, as ticks and marks on a line do and the counts of species do not."""
+    highs = numbers.max()
+    is_on = (numbers.min() >= 0) & highs.between(0.5 * highs.median(), 1.5 * highs.median())
+    return bool(is_on.sum() >= max(4, 0.7 * len(is_on)) and highs.median() <= 150)
+
+
+def _is_served_evenly(key: Levels) -> bool:
+    return len(key) >= 4 and key.sizes.min() >= max(8, 0.7 * key.sizes.max())
+
+
+def _trials(data: Dataset) -> Doubt | None:
     """A log has many rows for each person, and the stimuli come again and again within them."""
     keys = keys_of(data) if data.content == "measurements" and not has_names(data) else []
     people = next((key for key in keys if are_people(key) and np.median(key.sizes) >= FEWEST_TRIALS), None)

@@ -8,8 +8,8 @@ import pandas as pd
 from mds_core.data import surveys, vocabulary
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts.doubt import Doubt
-from mds_core.data.doubts.keys import ROWS, are_names, are_people, comes_in_runs, cross, has_names, keys_of, name_of
-from mds_core.data.levels import GLANCE, Levels
+from mds_core.data.doubts.keys import ROWS, are_names, are_people, comes_in_runs, has_names, keys_of, name_of
+from mds_core.data.levels import GLANCE, Levels, cross
 from mds_core.errors import Answer
 
 FEW_MEASURES = 3
@@ -20,8 +20,9 @@ Cells = tuple[Levels, Levels]
 """The objects, and the variables."""
 
 
-def long_form(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
-    if not (found := crossed_cells(data) or _listed_cells(data)):
+def long_form(data: Dataset, is_suspected: bool) -> Doubt | None:
+    """`is_suspected` where other signs show that the rows are no objects, so that the best guess will do."""
+    if not (found := crossed_cells(data) or _listed_cells(data) or _measured_cells(data, is_suspected)):
         return None
     values: list[str | None] = [*_values(data, found)[:2]] or [None]
     answers = tuple(
@@ -33,7 +34,7 @@ def long_form(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
         for value in values
     )
     question = f"Is each row one cell of a table, such as of '{name_of(found[0])}' by '{name_of(found[1])}'?"
-    return Doubt("long form", question, answers, "Map the rows", data.source.headers)
+    return Doubt("dots", question, answers, "Map the rows", data.source.headers)
 
 
 def _could_be_long(data: Dataset) -> bool:
@@ -93,6 +94,27 @@ def _listed_cells(data: Dataset) -> Cells | None:
         if _is_a_list(data, (objects, variables)):
             return objects, variables
     return None
+
+
+def _measured_cells(data: Dataset, is_suspected: bool) -> Cells | None:
+    """Names that cross with any other column. Alone, they must name quantities of other sizes, or few of many."""
+    if not _could_be_long(data) or has_names(data) or not data.numeric_variables:
+        return None
+    top = data.attributes.iloc[:ROWS]
+    keys = _repeating(top.iloc[:, : 2 * surveys.MOST_KEYS])
+    merits = {}
+    for variables in (key for key in keys if are_names(key) and not are_people(key)):
+        across = [key for key in keys if are_names(key) or comes_in_runs(key) or name_of(key) not in data.variables]
+        across = [key for key in across if _vary_apart(key, variables, top)]
+        across = [key for key in across if cross(key, variables) or (is_suspected and comes_in_runs(key))]
+        objects = max(across, key=len, default=None)
+        if objects and (values := _values(data, (objects, variables))):
+            ranks = top[values[0]].rank()
+            apart = ranks.groupby(variables.codes).transform("mean").var() / ranks.var()
+            is_list = len(objects) * len(variables) > 3 * len(top)
+            if is_suspected or is_list or (apart >= 0.6 and len(top) >= 5 * len(variables)):
+                merits[objects, variables] = (_names_variables(variables), not comes_in_runs(variables), apart)
+    return max(merits, key=merits.__getitem__, default=None)
 
 
 def _repeating(top: pd.DataFrame) -> list[Levels]:

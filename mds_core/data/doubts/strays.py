@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts import hints
 from mds_core.data.doubts.codes import MOST_CODES, are_whole
+from mds_core.data.doubts.derived import derived
 from mds_core.data.levels import GLANCE, Levels, is_text
 from mds_core.support.arrays import Flags
 
 FEWEST_ROWS = 8
-MOST_COMPARED = 150
-"""Columns, each with all the others."""
 LEADING = 8
 """Keys stand among the first columns."""
 
@@ -54,7 +54,10 @@ def _beside_counts(numbers: pd.DataFrame) -> Flags:
     stands_out = (numbers.std() < 0.7 * means) & (means > 2 * common) | (~is_whole & is_whole[~is_at_an_edge].all())
     is_outermost = (np.cumsum(zeros > 0) == 0) | (np.cumsum(zeros[::-1] > 0) == 0)[::-1]
     is_by_abundance = abs(np.corrcoef(means.rank(), np.arange(len(means)))[0, 1]) > 0.8
-    is_alone = len(numbers) >= 15 and np.mean(zeros == 0) <= 0.15 and not is_by_abundance
+    is_alone = len(numbers) >= 15 and np.mean(zeros == 0) <= 0.15
+    # Among a few samples, many species are never absent. But they do not all stand at an edge.
+    is_alone |= is_outermost.sum() >= max(2, 0.5 * np.sum(zeros == 0)) and is_outermost.mean() < 0.4
+    is_alone &= not is_by_abundance
     return np.asarray((is_at_an_edge & stands_out) | (is_outermost & is_alone))
 
 
@@ -90,6 +93,19 @@ def _numbering_runs(numbers: pd.DataFrame) -> Flags:
     return np.asarray(is_numbering & is_leading & are_whole(numbers.to_numpy()) & (numbers.min() >= 1))
 
 
+def _before_measurements(numbers: pd.DataFrame) -> Flags:
+    """One or two columns of whole numbers that repeat, in front of a table of decimals. Ages may stay."""
+    is_whole = are_whole(numbers.to_numpy())
+    found = np.cumsum(~is_whole) == 0
+    if not 1 <= found.sum() <= 3 or np.sum(~is_whole) < max(4, 0.75 * np.sum(~found)):
+        return np.zeros(len(found), dtype=bool)
+    front = numbers.loc[:, found]
+    is_age = (front.min() >= 10) & (front.max() < 100) & (front.nunique() > 10)
+    is_measure = [vocabulary.says(vocabulary.MEASURE_HEADER, name) for name in front.columns]
+    found[found] = front.nunique().between(3, len(front) / 2) & ~is_age & ~np.array(is_measure)
+    return np.asarray(found)
+
+
 def _every_number(numbers: pd.DataFrame) -> Flags:
     """All from 1 to many, with no tail: as interviewers or schools are numbered. A battery has many such columns."""
     values, highs = numbers.to_numpy(), numbers.max().to_numpy()
@@ -117,33 +133,6 @@ def _far_from_zero(numbers: pd.DataFrame) -> Flags:
     return np.asarray(is_far & (is_far.sum() <= max(1, 0.3 * len(is_far))))
 
 
-def _derived(numbers: pd.DataFrame) -> Flags:
-    """A weighted sum of other columns, or the ranks of one. The last of some shares of a whole is neither."""
-    found = np.zeros(numbers.shape[1], dtype=bool)
-    filled = np.flatnonzero(numbers.count() >= 0.9 * len(numbers))
-    table = numbers.iloc[:, filled].dropna()
-    if not 4 <= len(filled) <= min(MOST_COMPARED, len(table) - 4):
-        return found
-    centred = (table - table.mean()).to_numpy()
-    spreads = np.linalg.norm(centred, axis=0)
-    unexplained = np.abs(np.diagonal(np.linalg.qr(centred, mode="r"))) / spreads
-    # A rare species is the sum of others that were found in its few samples.
-    distinct = 1 + np.count_nonzero(np.diff(np.sort(table.to_numpy(), axis=0), axis=0), axis=0)
-    is_varied = (distinct >= 8) & (table == 0).mean().lt(0.5).to_numpy()
-    is_given = unexplained < (1e-3 if len(table) >= len(filled) + 15 else 1e-8)
-    for column in np.flatnonzero(is_varied & is_given)[:30]:
-        earlier = centred[:, :column] * ~is_given[:column]
-        weights = np.append(np.linalg.lstsq(earlier, centred[:, column], rcond=1e-10)[0], -1)
-        parts = np.flatnonzero(np.abs(weights) * spreads[: column + 1] > 0.02 * spreads[column])
-        added, taken = parts[weights[parts] > 0], parts[weights[parts] < 0]
-        if len(added):  # The total is alone on its side of the equation, and may stand before its parts.
-            found[filled[added[0] if len(added) == 1 < len(taken) else column]] = True
-    in_step = np.tril(np.abs(np.corrcoef(table.rank().to_numpy().T)) > 1 - 1e-9, -1).any(axis=1)
-    is_trend = ((table.diff() >= 0).mean() > 0.9).to_numpy()
-    found[filled] |= in_step & (distinct >= 15) & ~is_trend
-    return np.asarray(found & (found.mean() <= 0.4))
-
-
 _ANYWHERE = (
     ("IDs", _serial),
     ("ranks", _ranks),
@@ -153,12 +142,13 @@ _ANYWHERE = (
     ("coordinates", hints.places),
     ("dates", hints.dates),
     ("totals", hints.totals),
-    ("sums or copies of other columns", _derived),
+    ("sums or copies of other columns", derived),
     ("codes, times or coordinates", _far_from_zero),
 )
 _AMONG_MEASUREMENTS = (
     *_ANYWHERE,
     ("survey weights", hints.weights),
+    ("codes", _before_measurements),
     ("another kind of number", _off_a_shared_scale),
 )
 _AMONG_COUNTS = (*_ANYWHERE, ("descriptions of the samples", _beside_counts))

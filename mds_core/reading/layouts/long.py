@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -60,6 +61,7 @@ def _question(block: Block, crossing: Crossing) -> Question:
             text = f"Map each {block.mention(label)} by {words} for each {block.mention(across)}"
             answers.append(Answer(text, {"label_column": block.option_for(label), **options}))
     answers[1:1] = _visits(block, crossing, answers[0])
+    answers += _sorts(block, crossing)
     among = list(dict.fromkeys(map(block.title, range(block.body.width))))
     return Question(f"{_in_long_form(block, crossing)}. Which are the objects to map?", [*answers, AS_ROWS], among)
 
@@ -71,6 +73,19 @@ def _visits(block: Block, crossing: Crossing, pooled: Answer) -> Iterator[Answer
         text = f"The same for each {block.mention(crossing.objects)} in each {listing(also)}"
         across = block.option_for(crossing.variables)
         yield Answer(text, {**pooled.options, "label_also": also, "variable_column": across})
+
+
+def _sorts(block: Block, crossing: Crossing) -> Iterator[Answer]:
+    """Where the values count from 1 for each of one key, those may be respondents who numbered their piles."""
+    if block.body.width != 3 or len(crossing.values) != 1 or holds_counts(block, pile := crossing.values[0]):
+        return
+    top = block.body.take(slice(labels.SAMPLE))
+    for rater, card in permutations((crossing.objects, crossing.variables)):
+        piles = pd.Series(top.numbers[:, pile]).groupby(coded(top.column(rater)).codes)
+        if np.mean((piles.min() == 1) & (piles.max() == piles.nunique()) & (piles.max() < piles.count())) >= 0.8:
+            text = f"It is a sort of each {block.mention(card)}, and {block.mention(pile)} numbers the piles"
+            chosen = {"label_column": block.option_for(card), "value_column": block.option_for(pile)}
+            yield Answer(text, {"kind": "sorting", **chosen})
 
 
 def _at_one_level(block: Block, crossing: Crossing, options: ReadOptions) -> Block:

@@ -1,12 +1,10 @@
 """Card sorts and free sorting: each respondent puts the objects into piles, whose names or numbers only name them."""
 
-import re
 from dataclasses import dataclass, replace
 from itertools import permutations
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
@@ -22,15 +20,13 @@ from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Notes
 from mds_core.reading.structure import keys, labels
 from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.partitions import number_piles, wide_sort_direction
 from mds_core.reading.structure.totals import without_total_rows
-from mds_core.support.arrays import Floats, Indices
+from mds_core.support.arrays import Indices
 from mds_core.support.wording import count
 
 MOST_COLUMNS = 16
 """Of a long sort, unless headers name its respondents and piles."""
-MOST_CARDS = 500
-"""A larger table is read as a sort only when told to."""
-_SERIAL_RATER = re.compile(rf"([pjsr]|{vocabulary.RATER_HEADER.pattern}) ?\d+")
 _NO_SORT = Answer("They are not piles", {"kind": "table"})
 
 
@@ -63,11 +59,17 @@ def ask_if_sort(block: Block, options: ReadOptions) -> None:
             f"This looks like a sort: does {pile} name the piles into which each respondent put the objects?",
             [*_answers(block, readings), *([amounts] if is_numeric else []), _NO_SORT],
         )
-    if (transpose := _wide_sort_direction(block, options)) is not None:
+    if (transpose := wide_sort_direction(block, options)) is not None:
         raise Question(
             f"This looks like a sort: does each {'row' if transpose else 'column'} name the piles into which one "
             "respondent put the objects?",
-            [Answer("They are piles", {"kind": "sorting", "transpose": transpose or None}), _NO_SORT],
+            [
+                Answer("They are piles", {"kind": "sorting", "transpose": transpose or None}),
+                Answer(
+                    f"Each {'column' if transpose else 'row'} does", {"kind": "sorting", "transpose": not transpose}
+                ),
+                _NO_SORT,
+            ],
         )
 
 
@@ -145,46 +147,7 @@ def _is_long_sort(block: Block, long: Long) -> bool:
         return is_personal and has_own_names
     piles = np.full((len(card), len(rater)), np.nan)
     piles[card.codes, rater.codes] = body.numbers[:, long.pile]
-    return _number_piles(piles)
-
-
-def _number_piles(values: Floats) -> bool:
-    """Whether each column counts from 1 without a hole, up to a number of its own, unlike ratings on one scale."""
-    if min(values.shape) < 5 or (np.floor(values) < values).any() or np.isnan(values).mean() > 0.2:
-        return False
-    ordered = np.sort(values, axis=0)
-    highest = np.fmax.reduce(values, axis=0)
-    # A few respondents leave objects unsorted, as 0.
-    is_dense = np.isin(ordered[0], (0, 1)) & ~(np.diff(ordered, axis=0) > 1).any(axis=0) & (highest < len(values))
-    if np.mean(ordered[0] == 1) < 0.7:
-        return False
-    if is_dense.mean() < 0.9 or np.median(highest) < 3 or np.unique(np.nan_to_num(values), axis=1).shape[1] < 5:
-        return False
-    is_in_order_of_use = ~(np.diff(np.fmax.accumulate(values), axis=0, prepend=0) > 1).any(axis=0)
-    tops = np.unique(highest, return_counts=True)[1]
-    return bool(is_in_order_of_use.mean() >= 0.8 or (len(tops) >= 3 and tops.max() <= 0.6 * len(highest)))
-
-
-def _wide_sort_direction(block: Block, options: ReadOptions) -> bool | None:
-    """Whether the objects are in the columns; `None` if this does not look like a sort."""
-    body = block.body
-    if min(body.height, body.width) > MOST_CARDS or max(body.height, body.width) > labels.SAMPLE or body.width < 5:
-        return None
-    label = labels.chosen_label_column(block, options)
-    cells = block.with_columns([j for j in np.flatnonzero(body.mostly_numbers).tolist() if j != label])
-    serial = [j for j, name in enumerate(block.names) if vocabulary.says(_SERIAL_RATER, name)]
-    # A table of coded answers has such columns too, but no names for its many rows.
-    could_be_cards = body.height <= MOST_CARDS and (
-        body.height <= 60 or (label is not None and body.mostly_text[label])
-    )
-    if could_be_cards and not options.transpose and _number_piles(cells.body.numbers):
-        return False
-    if cells.body.width <= MOST_CARDS and options.transpose is not False and _number_piles(cells.body.numbers.T):
-        return True
-    if could_be_cards and len(serial) >= max(5, body.width - 3) and body.mostly_text[serial].all():
-        stocks = [body.column(j).unique() for j in serial]
-        return False if len(pa.concat_arrays(stocks).unique()) > 2 * np.median(list(map(len, stocks))) else None
-    return None
+    return number_piles(piles)
 
 
 def _long_sort(block: Block, long: Long, options: ReadOptions) -> Dataset:
@@ -209,7 +172,7 @@ def _wide_sort(block: Block, options: ReadOptions) -> Dataset:
     notes, label = list(block.notes), labels.chosen_label_column(block, options)
     transpose = options.transpose
     if transpose is None and (
-        _wide_sort_direction(block, options)
+        wide_sort_direction(block, options)
         or (label is not None and vocabulary.says(vocabulary.RATER_HEADER, block.names[label]))
     ):
         transpose = True

@@ -77,8 +77,8 @@ def _are_species(values: Floats, names: Sequence[str]) -> bool:
 
 
 def strays_among_counts(block: Block, variables: list[int]) -> list[int]:
-    """Before and after sparse counts: their richness, a constant, or a full column that is not named as a taxon."""
-    if block.body.transposed or len(variables) < 10 or block.body.height < 8:
+    """Before and after sparse counts: their richness or total, a constant, or a full column not named as a taxon."""
+    if block.body.transposed or len(variables) < 10:
         return []
     values = _sample(block, variables)
     zeros = np.mean(values == 0, axis=0)
@@ -88,12 +88,14 @@ def strays_among_counts(block: Block, variables: list[int]) -> list[int]:
     are_taxa = most_are(_SEQUENCE_VARIANT, names)
     highest = np.fmax.reduce(values, axis=0)
     is_constant = (np.fmin.reduce(values, axis=0) == highest) & (highest > 1)  # A species may be present everywhere.
-    present = np.count_nonzero(values > 0, axis=1)
+    is_constant &= len(values) >= 8
+    present, totals = np.count_nonzero(values > 0, axis=1), np.nansum(values, axis=1)
     return [
         variables[j]
         for j in near_an_edge(list(range(len(names))), 2 * EDGE)
         if (zeros[j] == 0 and (is_constant[j] or (are_taxa and not _is_a_taxon(names[j]))))
         or (highest[j] > 3 and np.mean(values[:, j] == present - (values[:, j] > 0)) >= 0.9)
+        or (highest[j] > 10 and np.allclose(values[:, j], totals / 2, rtol=0.01))
     ]
 
 
@@ -131,6 +133,9 @@ def beside_counts(block: Block, variables: list[int]) -> list[int]:
     run = max(np.split(candidates, np.flatnonzero(np.diff(places[candidates]) > 1) + 1), key=len)
     inside = np.isin(variables, run)
     if inside.all() or inside.mean() < 0.6 or not are_sparse(values[:, inside]):
+        return []
+    # Purchases and trace elements are sparse too, and what stands beside them is then asked about.
+    if is_whole[inside].mean() < 0.5 and not most_are(LATIN, [block.names[j] for j in run]):
         return []
     highest = np.fmax.reduce(values[:, inside], axis=0)
     are_amounts = np.isin(highest[highest > 0], (1, 2, 3, 4, 5)).mean() <= 0.5

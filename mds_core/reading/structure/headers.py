@@ -1,7 +1,9 @@
 """Which row is the header, if any, and what the columns are called."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -76,6 +78,8 @@ def _header_row(sample: Grid, numeric: Flags) -> int | None:
     first = _first_row_of_numbers(sample, numbers, words, int(numeric.sum()))
     if first is None:
         return _header_of_words(sample, filled)
+    if _repeats_under_groups(sample, first) and not _repeats_under_groups(sample, first, below=1):
+        return first
     wordy = [
         row
         for row in range(min(first, DEPTH))
@@ -85,6 +89,8 @@ def _header_row(sample: Grid, numeric: Flags) -> int | None:
     triangle = _staircase(sample)
     if triangle == first + 1 and not has_words:
         return first
+    if not has_words and _is_over_the_header(sample, first, numeric):
+        return first + 1
     is_in_triangle = triangle is not None and triangle <= first
     if not is_in_triangle and number_headers.is_header(sample.take(slice(first, None)), numeric, has_words):
         return first
@@ -92,6 +98,26 @@ def _header_row(sample: Grid, numeric: Flags) -> int | None:
         return _best_header(sample, wordy)
     # The only numbers may be the row numbers, over which pandas writes nothing.
     return first - 1 if first == _header_of_words(sample, filled) + 1 and not sample.filled[first - 1, 0] else None
+
+
+def _repeats_under_groups(sample: Grid, row: int, below: int = 0) -> bool:
+    """Whether the same cells come again under each name in the row above, as the products' codes do in a tasting."""
+    if not _follows_on(sample, row) or row + below >= sample.height:
+        return False
+    cells, starts = sample.row(row + below), np.flatnonzero(sample.is_text[row - 1])
+    groups = [tuple(cells[start:end]) for start, end in pairwise([*starts.tolist(), sample.width]) if end > start + 1]
+    usual, times = max(Counter(groups).items(), key=lambda each: each[1], default=((), 0))
+    return times >= (3 if len(usual) > 2 else 6) and len(set(usual) - {""}) == len(usual)
+
+
+def _is_over_the_header(sample: Grid, row: int, numeric: Flags) -> bool:
+    """Numbers or codes of the variables, above a row that names each of them and the keys as well."""
+    if row + 2 >= sample.height or sample.filled[row, :2].any() or not sample.is_text[row + 1, :2].all():
+        return False
+    names = [cell for cell, is_numbered in zip(sample.row(row + 1), sample.is_number[row], strict=True) if is_numbered]
+    are_words = sample.is_text[row + 1, sample.is_number[row]].all() and len(set(names)) >= max(4, 0.9 * len(names))
+    # Years over the names of indicators are part of the header.
+    return bool(are_words and not number_headers.could_be_years(sample.numbers[row, sample.is_number[row] & numeric]))
 
 
 def _header_of_words(sample: Grid, filled: Indices) -> int:

@@ -62,6 +62,9 @@ def id_columns(block: Block) -> list[int]:
     # Among thousands of counts, an ID stands near an edge.
     whole[500:-500] = False
     marked = [int(j) for j in np.flatnonzero(whole) if _holds_codes(block, int(j)) or _has_id_header(block, int(j))]
+    # `id_1` to `id_16`, all from 1 to 7, ask about identity.
+    if len(items := [j for j in marked if np.fmax.reduce(top[:, j]) <= 10]) >= 5:
+        marked = [j for j in marked if j not in items or j == 0]
     consecutive = [int(j) for j in np.flatnonzero(whole & unique) if j not in marked and _is_consecutive(block, int(j))]
     # pandas writes nothing over its index, which may be of depths or times.
     # Stations may be numbered 1, 2, 2.1, 3.

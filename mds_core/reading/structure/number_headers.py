@@ -37,7 +37,7 @@ def is_header(rows: Grid, numeric: Flags, has_rival: bool) -> bool:
 def has_a_slip(grid: Grid, row: int, numeric: Flags) -> bool:
     """One word among numbers that are not a run of years or the like: a mistyped cell, and no header."""
     words, values = np.flatnonzero(grid.is_text[row] & numeric), grid.numbers[row, grid.is_number[row] & numeric]
-    if len(words) != 1 or len(values) == 0 or _could_be_years(values):
+    if len(words) != 1 or len(values) == 0 or could_be_years(values):
         return False
     has_digit = re.search(r"\d", grid.cell(row, int(words[0]))) is not None
     return has_digit or bool(words[0] > 0 and not _counts_steadily(values))
@@ -102,12 +102,12 @@ def _starts_a_matrix(rows: Grid) -> bool:
     return rows.height > 2 and np.array_equal(rows.numbers[0, first:][:3], rows.numbers[:3, first])
 
 
-def _could_be_years(values: Floats) -> bool:
+def could_be_years(values: Floats) -> bool:
     return bool(((values >= 1800) & (values <= 2100) & (values % 1 == 0)).all())
 
 
 def _are_years(values: Floats) -> bool:
-    return _could_be_years(values) and _is_monotone(values)
+    return could_be_years(values) and _is_monotone(values)
 
 
 def _counts_steadily(values: Floats) -> bool:

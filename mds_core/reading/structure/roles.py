@@ -28,6 +28,7 @@ def set_aside(block: Block, variables: list[int]) -> dict[str, list[int]]:
         ("codes of the study's design", _design_codes),
         ("survey weights", _survey_weights),
         ("coordinates", _coordinates),
+        ("the axes of an earlier map", _saved_axes),
         ("codes or background before a battery of ratings", _before_a_battery),
         ("sums or means of other columns", sums_among),
         ("copies of columns that are no variables", _repeating_the_rest),
@@ -157,3 +158,10 @@ def _coordinates(block: Block, variables: list[int]) -> list[int]:
     if set(letters) == {"x", "y"} and len(variables) >= 7:
         found += letters.values()
     return sorted(found)
+
+
+def _saved_axes(block: Block, variables: list[int]) -> list[int]:
+    """`PC1`, `PC2` and so on, beside as many variables or more. Questions with such names have no negative answers."""
+    named = [j for j in near_an_edge(variables, 1000) if vocabulary.says(vocabulary.SAVED_AXIS, block.names[j])]
+    are_few = 2 <= len(named) <= min(len(variables) / 2 + 1, len(variables) - 2)
+    return named if are_few and (block.body.numbers[:ROWS][:, named] < 0).any() else []

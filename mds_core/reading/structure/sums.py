@@ -105,10 +105,12 @@ def _sums(block: Block, variables: list[int]) -> list[int]:
 
 
 def _derived(numbers: Floats, total: int, parts: Flags) -> int:
-    """The total, unless it is "after" as the sum of "before" and a change, which alone has negative values."""
-    has_negatives = np.asarray((numbers < 0).any(axis=0))
+    """The total; or a difference, which follows both its terms (`min, max, range`) or alone has negative values."""
+    has_negatives, terms = np.asarray((numbers < 0).any(axis=0)), np.flatnonzero(parts)
     signed = np.flatnonzero(parts & has_negatives)
-    return int(signed[0]) if parts.sum() == 2 and len(signed) == 1 and not has_negatives[total] else total
+    if len(terms) == 2 and terms[0] < total < terms[1]:
+        return int(terms[1])
+    return int(signed[0]) if len(terms) == 2 and len(signed) == 1 and not has_negatives[total] else total
 
 
 def _sets_of_parts(names: list[str]) -> Flags:

@@ -70,7 +70,7 @@ def without_total_rows(block: Block, label_column: int | None, is_list: bool = F
     if is_list or block.body.height < 4 or len(columns) < 2:
         return block
     numbers = block.body.take(columns=columns[:50]).numbers
-    rows = sorted({*_unnamed_total(numbers), *_unnamed_subtotals(numbers)})
+    rows = sorted({*_unnamed_total(numbers), *_unnamed_subtotals(numbers), *_means_under_answers(numbers)})
     names = {row: "" if label_column is None else block.body.cell(row, label_column) for row in rows}
     return _without_rows(block, names) if rows else block
 
@@ -103,6 +103,24 @@ def _unnamed_subtotals(numbers: Floats) -> list[int]:
     }
     # In a series that grows evenly, most rows are sums of others.
     return list(rows) if len(rows) <= len(numbers) / 4 else []
+
+
+def _means_under_answers(numbers: Floats) -> list[int]:
+    """The last few rows, where fractions begin in most columns at once: the means of groups, and the like."""
+    if len(numbers) < 30:
+        return []
+    foot = numbers[-2 * EDGE :]
+    has_fractions = np.count_nonzero(foot % 1 > 0, axis=1) >= max(4, numbers.shape[1] / 2)
+    start = len(numbers) - len(foot) + int(has_fractions.argmax())
+    if not has_fractions.any() or len(numbers) - start > len(numbers) / 5:
+        return []
+    answers, summaries = numbers[max(0, start - 1000) : start], numbers[start:]
+    are_whole = ~(answers % 1 > 0).any(axis=0)
+    # Halves are answers too, and a further respondent would have whole ones.
+    is_mean = (summaries[:, are_whole] % 0.5 > 0).sum(axis=1) >= max(3, are_whole.sum() / 3)
+    is_blank = np.isnan(summaries).all(axis=1)
+    is_foot = (is_mean | is_blank).all() and _are_within(summaries[0], answers).mean() >= 0.9
+    return list(range(start, len(numbers))) if is_foot else []
 
 
 def _unnamed_total(numbers: Floats) -> list[int]:

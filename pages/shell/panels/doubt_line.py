@@ -11,8 +11,8 @@ from mds_core.analysis import Analysis
 from mds_core.data.doubts import doubts
 from mds_core.data.doubts.doubt import Doubt, rereads, reshaped
 from pages.shell.session.files import sample_of
-from pages.shell.session.state import change_inputs, change_settings, receive, session, settle
-from pages.shell.widgets.column_form import column_form
+from pages.shell.session.state import change_inputs, receive, session, settle
+from pages.shell.widgets.column_form import column_form, has_form
 from pages.shell.widgets.controls import button
 from pages.shell.widgets.messages import literal
 
@@ -35,15 +35,17 @@ def show(result: Analysis) -> None:
 
 
 def _answers(doubt: Doubt) -> None:
-    first = doubt.answers[0]
-    if doubt.among:
-        with st.popover(first.text if len(doubt.answers) == 1 else "Yes"):
-            column_form(first.options, doubt.among, partial(_apply, doubt.topic), "doubt")
-        return
-    is_short = sum(len(answer.text) for answer in doubt.answers) <= MOST_LETTERS
-    with nullcontext() if is_short else st.popover("Yes"):
-        for number, answer in enumerate(doubt.answers):
+    """Buttons; and a form, filled in with the first of the answers that name columns."""
+    plain = [answer for answer in doubt.answers if not has_form(answer.options)]
+    suggested = next((answer for answer in doubt.answers if has_form(answer.options)), None)
+    is_short = not suggested and sum(len(answer.text) for answer in plain) <= MOST_LETTERS
+    with nullcontext() if is_short else st.popover(doubt.answers[0].text if len(doubt.answers) == 1 else "Yes"):
+        for number, answer in enumerate(plain):
             button(literal(answer.text), partial(_apply, doubt.topic, answer.options), f"doubt_{number}")
+        if plain and suggested:
+            st.caption("That pools the rows as they are. Or spread them, if each is one cell of a table:")
+        if suggested:
+            column_form(suggested.options, doubt.among, partial(_apply, doubt.topic), "doubt")
 
 
 def _apply(topic: str, options: Mapping[str, Any]) -> None:
@@ -51,8 +53,6 @@ def _apply(topic: str, options: Mapping[str, Any]) -> None:
     if rereads(options):
         receive(inputs.data.read_with(**options))
         return
-    if "metric" in options:
-        change_settings(**options)
-    else:
-        change_inputs(shape=reshaped(inputs.shape, options))
+    settings = inputs.settings.changed(metric=options.get("metric", inputs.settings.metric))
+    change_inputs(shape=reshaped(inputs.shape, options), settings=settings)
     settle(topic)

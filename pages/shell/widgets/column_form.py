@@ -20,13 +20,18 @@ _NO_VALUES = "No column: count the rows "
 WIDTH = 360
 
 
+def has_form(choices: Mapping[str, Any]) -> bool:
+    return not _TITLES.keys().isdisjoint(choices)
+
+
 def column_form(
     suggested: Mapping[str, Any], among: Sequence[Any], apply: Callable[[dict[str, Any]], object], key: str
 ) -> None:
-    """A control for each of the `suggested` choices, which hold one column or a list of them."""
-    keys = {name: f"{key}_{name}_{hash((*among, repr(suggested)))}" for name in suggested}
+    """A control for each of the `suggested` choices that holds a column or a list of them. Others go along."""
+    keys = {name: f"{key}_{name}_{hash((*among, repr(suggested)))}" for name in suggested if name in _TITLES}
     shared: dict[str, Any] = {"width": WIDTH, "format_func": telling_apart(among)}
-    for name, value in suggested.items():
+    for name in keys:
+        value = suggested[name]
         if isinstance(value, list | tuple):
             st.multiselect(_TITLES[name], among, value, key=keys[name], placeholder="None", **shared)
             continue
@@ -36,6 +41,6 @@ def column_form(
 
     def chosen() -> None:
         values = {name: st.session_state[each] for name, each in keys.items()}
-        apply({name: None if value == _NO_VALUES else value for name, value in values.items()})
+        apply({**suggested, **{name: None if value == _NO_VALUES else value for name, value in values.items()}})
 
     button("Apply", chosen, f"{key}_apply", type="primary")
