@@ -1,5 +1,6 @@
 """The tables on the Data page, which only a browser can tick and edit."""
 
+import pandas as pd
 from surveys import answers, field_notes
 
 
@@ -53,3 +54,27 @@ def test_a_column_is_taken_out_of_the_distance_above_the_map(server, visit, tmp_
     assert "Columns (3)" in visitor.text and visitor.points() != before
     visitor.reload()
     assert "Columns (3)" in visitor.text
+
+
+def test_a_code_is_typed_and_a_link_keeps_its_gaps_and_the_options(server, visit, tmp_path):
+    lists = ["a;b", "b;c", "a;c;d", "c", "a;d", "b;c;d", "d", "b"] * 2
+    pd.DataFrame({"x": [1, 2, 4, 6] * 4, "y": [3, 1, 2, 2] * 4, "why": lists}).to_csv(
+        tmp_path / "form.csv", index=False
+    )
+    visitor = visit(server)
+    visitor.upload(tmp_path / "form.csv")
+    visitor.go_to("Data")
+    visitor.click("Change how the file is read")
+    field = visitor.page.locator("[class*=st-key-read_na_values] input")
+    field.click()
+    field.fill("6")
+    visitor.page.get_by_role("option", name="6").click()
+    visitor.settle()
+    visitor.reload()
+    assert "6 became gaps in 4 cells of 'x'" in visitor.text and "Keep the lists whole" in visitor.text
+    visitor.go_to("Map")
+    points = visitor.points()
+    visitor.click("Share")
+    visitor.click("Editable copy")
+    colleague = visit(visitor.links()[0])
+    assert colleague.points() == points and "Columns (6)" in colleague.text

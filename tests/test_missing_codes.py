@@ -91,6 +91,16 @@ def test_a_total_and_a_transposed_age_of_99_stay():
     assert gaps(ratings(6, 40).assign(age=[99, 31, 45, 52, 28, 67]).T, transpose=True) == 0
 
 
+def test_a_total_that_adds_up_the_codes_is_still_a_total():
+    frame = with_cells(ratings(), {(3, "q1"): 99, (4, "q2"): 99, (5, "q3"): 98})
+    data = read_back(pd.concat([frame, frame.sum().to_frame("All of them").T]).to_csv())
+    assert len(data.labels) == 60 and data.frame.isna().sum().sum() == 3
+
+
+def test_a_last_respondent_who_answered_nothing():
+    assert gaps(with_cells(ratings(), {(-1, f"q{at}"): 99 for at in range(6)})) == 6
+
+
 def test_a_lone_code_is_found_outside_the_sample():
     assert gaps(with_cells(ratings(20_000), {(7777, "q2"): 99})) == 1
 

@@ -19,7 +19,7 @@ from mds_core.reading.numerals import CODE, MARK, TEXT
 from mds_core.reading.structure import counts, labels
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.crossings import holds_counts
-from mds_core.reading.structure.missing_codes import LONGEST_SCALE, Tally, by_labels, may_hold_codes, plain_codes
+from mds_core.reading.structure.missing_codes import CODES, LONGEST_SCALE, Tally, by_labels, may_hold_codes, plain_codes
 from mds_core.reading.structure.totals import without_totals
 from mds_core.support.arrays import Flags, Floats
 from mds_core.support.wording import count, joined, listing
@@ -35,14 +35,18 @@ Codes = Mapping[int, Collection[Code]]
 
 def with_coded_gaps(block: Block, options: ReadOptions, value_labels: Mapping[int, Mapping[float, str]]) -> Block:
     """`value_labels` are those of an SPSS or Stata file, by its columns."""
-    notes: Notes = []
+    is_sought = "codes" not in options.keep and bool(value_labels or _by_structure(block, at_a_glance=True))
+    if not (options.na_values or is_sought):
+        return block
+    # A total may be 99, and once the codes that it adds up are gone, it would no longer show as one.
+    coded, notes = without_totals(block, labels.chosen_label_column(block, options)), Notes()
     if options.na_values:
-        block, what = _emptied(block, _named(block, options, notes))
+        coded, what = _emptied(coded, _named(coded, options, notes))
         notes.append(LeftOut(f"As you asked, {what}.", {"na_values": ()}))
-    if "codes" not in options.keep and (found := _found(block, options, value_labels)):
-        block, what = _emptied(block, found)
+    if is_sought and (found := _found(coded, options, value_labels)):
+        coded, what = _emptied(coded, found)
         notes.append(LeftOut(f'Taken as codes for "no answer", {what}.', kept_by("codes"), "Keep them as amounts"))
-    return block.noting(*notes, CodesAsGaps(int(np.count_nonzero(block.body.forms == CODE)))) if notes else block
+    return coded.noting(*notes, CodesAsGaps(int(np.count_nonzero(coded.body.forms == CODE)))) if notes else block
 
 
 def _identifying(block: Block, options: ReadOptions) -> set[int]:
@@ -97,24 +101,28 @@ def _found(block: Block, options: ReadOptions, value_labels: Mapping[int, Mappin
     return {j: found[j] for j in sorted(columns - _identifying(block, options))} if columns else {}
 
 
-def _by_structure(block: Block) -> dict[int, set[float]]:
-    """A sample of the rows clears most files. It includes each column's ends, since one code may be all there is."""
-    numbers = block.body.numbers
+def _by_structure(block: Block, at_a_glance: bool = False) -> dict[int, set[float]]:
+    """A glance clears most files. It takes in a sample of the rows and each column's ends, as a code may be alone."""
+    numbers, is_numeric = block.body.numbers, block.body.mostly_numbers
+    if at_a_glance and _ends_in_totals(numbers):
+        numbers = numbers[:-1]
     sample = numbers[:: 1 + len(numbers) // int(np.clip(counts.SAMPLE_CELLS // numbers.shape[1], *SAMPLE_ROWS))]
-    is_whole = np.asarray(~(np.floor(sample) < sample).any(axis=0)) & block.body.mostly_numbers
+    is_whole = np.asarray(~(np.floor(sample) < sample).any(axis=0)) & is_numeric
     # Among decimals, the sample's highest values spare a pass.
     ends = np.array([np.fmin.reduce(numbers, axis=0), np.fmax.reduce(numbers if is_whole.any() else sample, axis=0)])
-    if not (is_suspect := may_hold_codes(sample, ends, is_whole) & block.body.mostly_numbers).any():
+    if not (is_suspect := may_hold_codes(sample, ends, is_whole) & is_numeric).any():
         return {}
     is_short = is_whole & (np.abs(ends) <= LONGEST_SCALE).all(axis=0) & ~is_suspect
     columns = [*np.flatnonzero(is_suspect)[:MOST_COLUMNS], *np.flatnonzero(is_short)[:MOST_PEERS]]
+    # Thrice, as the ends may well recur among the other rows.
+    rows = np.vstack([sample, ends, ends, ends]) if at_a_glance and len(sample) < len(numbers) else numbers
+    return plain_codes({int(j): Tally.of(rows[:, j]) for j in columns})
 
-    def codes_in(rows: Floats) -> dict[int, set[float]]:
-        return plain_codes({int(j): Tally.of(rows[:, j]) for j in columns})
 
-    # Thrice, as the ends may well recur among the other rows. And 30 ratings may add up to 99.
-    glance = sample if len(sample) == len(numbers) else np.vstack([sample, ends, ends, ends])
-    return codes_in(glance) and codes_in(without_totals(block, None).body.numbers)
+def _ends_in_totals(numbers: Floats) -> bool:
+    """Those would hide the highest values."""
+    tops = numbers[-1] > np.fmax.reduce(numbers[:-1][:100], axis=0, initial=0)
+    return len(numbers) > 2 and np.count_nonzero(tops & ~np.isin(numbers[-1], list(CODES))) > tops.size / 3
 
 
 def _sparing_counts(block: Block, found: dict[int, set[float]], is_transposed: bool) -> dict[int, set[float]]:
