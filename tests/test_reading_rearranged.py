@@ -273,3 +273,25 @@ def test_values_beyond_a_limit_can_be_taken_by_it(delimiter, mark):
     assert_allclose(data.frame[["olom", "cink"]].T, [[0.25, 1.5, 0.25, 2.5, 3], [12, 200, 31, np.nan, 9]])
     assert list(data.frame["kor"][:2]) == ["<25", "25-34"]
     assert "Censored values (3 cells)" in mds.export.methods(mds.analyze(data))
+
+
+@pytest.mark.parametrize("as_list", [False, True])
+def test_distances_that_are_typed_with_their_unit(as_list):
+    miles = pd.DataFrame(roads()[1], TOWNS, TOWNS)
+    typed = miles.map("{} km".format)
+    data = read(typed.stack().rename_axis(["a", "b"]).reset_index(name="c")) if as_list else read_back(typed.to_csv())
+    assert data.kind == "dissimilarity"
+    assert_allclose(data.frame, miles)
+
+
+@pytest.mark.parametrize("ends", [("1 - Soha", "7 - Mindig"), ("(1) soha", "(7) mindig"), ("(Soha) 1", "Mindig - 7")])
+def test_the_words_at_the_ends_of_a_scale_lose_no_answers(ends):
+    answers = ratings().set_axis(list("abcdef"), axis=1)
+    assert_allclose(read(answers.astype(object).replace({1: ends[0], 7: ends[1]})).frame, answers)
+
+
+def test_a_grid_with_proper_names_on_both_sides_is_asked_about():
+    beers = [f"{town} Old Brown Session Ale" for town in TOWNS]
+    headers = [f"{beer}_{trait.title()}" for beer in beers for trait in TRAITS]
+    data = opened(pd.DataFrame(np.random.default_rng(0).integers(1, 10, (12, 45)), columns=headers))
+    assert data.rows_are_dots and list(offered(data)[1].labels) == beers

@@ -64,7 +64,10 @@ _NO_ANSWER = re.compile(
     r"(i )?(don'?t|do not) know|dk|not sure|unsure|no opinion|no answer|n ?/? ?a|not applicable|does not apply|refused|"
     r"can'?t (say|choose)|(i )?prefer not to (say|answer)|.*\(n/a\)|"
 )
-_NUMBERED = re.compile(r"\(?([-+]?\d\d?)(?:\)|\s*[-–=:.(]|$)\s*(?:[^\W\d].*)?|[^\W\d].*\(([-+]?\d\d?)\)")
+_NUMBERED = re.compile(
+    r"\(?([-+]?\d\d?)(?:\)|\s*[-–=:.(]|$)\s*(?:[^\W\d].*)?"
+    r"|(?:[^\W\d].*\(|\(\D+\) ?|[^\W\d]\D* [-–=] )([-+]?\d\d?)\)?"
+)
 
 
 def suggested_scores(frame: pd.DataFrame) -> dict[str, Scores]:

@@ -179,8 +179,12 @@ class Headers:
         return self._are_proper_names("first") != self._are_proper_names("last")
 
     def _are_proper_names(self, part: Part) -> bool:
+        """Capitals begin their words, as they do not in a statement."""
         names = self.names(part)
-        return _are_blinding_codes(names) or all(name[0].isupper() and name.count(" ") < 3 for name in names)
+        words = [word for name in names for word in name.split()[1:] if len(word) > 3]
+        are_titled = all(name[0].isupper() and name.count(" ") < 3 for name in names)
+        are_titled |= len(words) >= len(names) and np.mean([not word[0].islower() for word in words]) > 0.8
+        return _are_blinding_codes(names) or bool(are_titled)
 
 
 def grid_headers(rows: Dataset) -> Headers | None:

@@ -26,6 +26,7 @@ from mds_core.reading.structure.censored import with_limits_substituted
 from mds_core.reading.structure.coded_gaps import with_coded_gaps
 from mds_core.reading.structure.decimals import with_true_values
 from mds_core.reading.structure.levels import at_level
+from mds_core.reading.structure.units import without_shared_unit
 from mds_core.support.wording import count, listing
 
 
@@ -76,7 +77,7 @@ def _block_of(sheet: Sheet, options: ReadOptions) -> tuple[Block, Decimal | None
         block = at_level(block, block.body.column(column), level, block.mention(column))
     block = with_limits_substituted(block) if options.bad_cells == "limit" else block
     block, decimal = with_true_values(block, options.decimal, sheet.delimiter)
-    return with_coded_gaps(block, options, sheet.value_labels), decimal
+    return with_coded_gaps(without_shared_unit(block), options, sheet.value_labels), decimal
 
 
 def _dataset(sheet: Sheet, block: Block, options: ReadOptions) -> Dataset:

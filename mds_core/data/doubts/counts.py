@@ -53,7 +53,7 @@ def _sparsest_block(numbers: pd.DataFrame) -> pd.DataFrame:
     running = np.concatenate([[0], np.cumsum(merits)])
     end = int(np.argmax(running - np.minimum.accumulate(running)))
     block = slice(int(np.argmin(running[: end + 1])), end)
-    return numbers[numbers.columns[block][~(values[:, block] < 0).any(axis=0)]]
+    return numbers.iloc[:, block].drop(columns=numbers.columns[numbers.min() < 0], errors="ignore")
 
 
 def abundances(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:

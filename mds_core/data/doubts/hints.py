@@ -53,9 +53,10 @@ def codes(numbers: pd.DataFrame) -> Flags:
 
 
 def places(numbers: pd.DataFrame) -> Flags:
-    """Two of them, beside other variables."""
+    """Two of them, beside other variables; or a longitude, which unlike a latitude explains nothing alone."""
     found = _headed(vocabulary.PLACE_HINT, numbers)
-    return np.asarray(found & (2 <= found.sum() <= min(4, len(found) / 2)))
+    is_plain = any(vocabulary.words(name) == "longitude" for name in numbers.columns[found])
+    return np.asarray(found & (2 - is_plain <= found.sum() <= min(4, len(found) / 2)))
 
 
 def _headed(hint: re.Pattern[str], numbers: pd.DataFrame) -> Flags:

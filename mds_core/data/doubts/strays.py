@@ -69,7 +69,10 @@ def _off_a_shared_scale(numbers: pd.DataFrame) -> Flags:
     is_far = (uppers > high + (high - low)) | (uppers < low - (high - low))
     # Flags stand beside amounts in any table of customers.
     is_shared = is_far.any() and is_on.sum() >= max(6, 0.6 * len(is_on)) and numbers.nunique().median() > 2
-    return np.asarray(is_far & ~((lows >= 10) & (highs < 100)) & is_shared)
+    could_be_age = is_far & (lows >= 10) & (highs < 100) & is_shared
+    for name in numbers.columns[could_be_age]:  # The total of a scale goes with its items.
+        could_be_age[name] = numbers.loc[:, is_on].corrwith(numbers[name]).abs().max() < 0.6
+    return np.asarray(is_far & ~could_be_age & is_shared)
 
 
 def _serial(numbers: pd.DataFrame) -> Flags:

@@ -139,6 +139,8 @@ def typed_frame(
     currencies = columns.mixed_currencies(body)
     numeric = (known >= words) & ~np.isin(np.arange(body.width), [*codes, *currencies])
     numeric[[j for j in np.flatnonzero(numeric & (words > 1))[:100] if keys.is_a_factor(body, j)]] = False
+    worded = np.flatnonzero(numeric & (words > 0))[:1000]
+    numeric[[j for j in worded if columns.is_an_anchored_scale(body.column(j))]] = False
     if coded_answers := mostly_codes(block, [j for j in np.flatnonzero(numeric).tolist() if j not in ids + naming]):
         numeric[coded_answers] = False
         notes.append(f"Codes were read as categories, not as amounts: {listing([titles[j] for j in coded_answers])}.")

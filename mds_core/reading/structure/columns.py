@@ -16,7 +16,8 @@ from mds_core.reading import numerals
 from mds_core.reading.grid import Grid
 from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Notes
-from mds_core.reading.numerals import COMMA, MARK, MONEY, UNSURE_COMMA, Texts, flags, matches
+from mds_core.reading.numerals import MARK, MONEY, Texts, flags, matches
+from mds_core.reading.structure import units
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.censored import CENSORED
 from mds_core.reading.structure.labels import SAMPLE
@@ -28,8 +29,6 @@ MOST_IN_A_LIST = 12
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?[- ]\w{3}[- ](\d\d){1,2})([ T]\d\d?:\d\d.*)?"
 )
-_WITH_UNIT = r"^(?P<number>[-+]?[$€£]?[\d.,]*\d) ?(?P<unit>[\pL°µ℃][\pL°/²³]{0,5})$"
-_MULTIPLIERS = ("k", "m", "mn", "mio", "b", "bn", "mrd")
 
 
 def mixed_currencies(body: Grid) -> dict[int, list[str]]:
@@ -121,6 +120,14 @@ def from_text(texts: Texts, name: str, notes: Notes) -> tuple[Any, Role]:
     return pd.array(one_spelling(texts, f"'{name}'", notes) if distinct < 1000 else texts, dtype="str"), "variable"
 
 
+def is_an_anchored_scale(texts: Texts) -> bool:
+    """`1 - Not at all`, `2`, `3`: the words are no slips, and the column is scored as answers in words are."""
+    answers = _without_blanks(pc.unique(texts))
+    scores = suggested_scores(pd.DataFrame({"answers": pd.array(answers, dtype="str")})).get("answers", ())
+    steps = [score for _, score in scores if score is not None]
+    return bool(steps and np.ptp(steps) <= 10 and matches(answers, r"\pL\pL").any())
+
+
 def _are_answers(texts: Texts) -> bool:
     """In a few rows, even "Agree" and "Disagree" may all differ."""
     return len(texts) <= 10 and bool(suggested_scores(pd.DataFrame({"answers": pd.array(texts, dtype="str")})))
@@ -138,23 +145,11 @@ def _truth_values(texts: Texts, name: str, notes: Notes) -> Floats | None:
 
 
 def _amounts(texts: Texts, name: str, notes: Notes) -> Floats | None:
-    """`12 kg`, where the whole column has the one unit."""
-    parts = pc.extract_regex(texts, _WITH_UNIT)
-    has_unit = flags(parts.is_valid())
-    if not has_unit.any():
-        return None
-    digits = pc.if_else(has_unit, pc.struct_field(parts, "number"), texts).fill_null("")
-    values, forms = numerals.parse(digits)
-    units = pc.unique(pc.struct_field(parts, "unit").drop_null()).to_pylist()
-    if np.isnan(values[_known(texts)]).any() or has_unit.sum() < _known(texts).sum() / 2:
-        return None
-    # `950` beside `12k` is in another unit, though `7` beside `12 kg` is not.
-    is_partly_scaled = units[0].lower() in _MULTIPLIERS and (np.abs(values[~has_unit]) > 0).any()
-    is_unsure = (forms & UNSURE_COMMA).any() and not (forms & COMMA).any()
-    if len(units) > 1 or len(numerals.currencies(texts)) > 1 or is_partly_scaled or is_unsure:
+    values, found = units.amounts(texts)
+    if values is not None:
+        notes.append(f"The unit '{found[0]}' was taken off the numbers in '{name}'.")
+    elif found:
         notes.append(f"'{name}' was read as text, since its amounts are not plain numbers in one unit.")
-        return None
-    notes.append(f"The unit '{units[0]}' was taken off the numbers in '{name}'.")
     return values
 
 

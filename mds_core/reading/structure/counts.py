@@ -135,7 +135,7 @@ def beside_counts(block: Block, variables: list[int]) -> list[int]:
     if inside.all() or inside.mean() < 0.6 or not are_sparse(values[:, inside]):
         return []
     # Purchases and trace elements are sparse too, and what stands beside them is then asked about.
-    if is_whole[inside].mean() < 0.5 and not most_are(LATIN, [block.names[j] for j in run]):
+    if is_whole[inside].mean() < 0.9 and not most_are(LATIN, [block.names[j] for j in run]):
         return []
     highest = np.fmax.reduce(values[:, inside], axis=0)
     are_amounts = np.isin(highest[highest > 0], (1, 2, 3, 4, 5)).mean() <= 0.5
