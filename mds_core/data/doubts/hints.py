@@ -60,9 +60,10 @@ def places(numbers: pd.DataFrame) -> Flags:
 
 
 def _headed(hint: re.Pattern[str], numbers: pd.DataFrame) -> Flags:
-    """A word is weak evidence: enough to ask, unless the column holds flags or the counts of that word."""
+    """A word is weak evidence: enough to ask, unless the column holds flags, the counts of that word or its ratings."""
     found = np.array([len(name) <= LONGEST_HINT and vocabulary.says(hint, name) for name in numbers.columns])
     if found.any():  # pandas takes milliseconds over no columns.
-        named = numbers.loc[:, found]
-        found[found] = (named.nunique() >= 3) & ((named == 0).mean() < 0.15)
+        named, highs = numbers.loc[:, found], numbers.max()
+        is_rated = (highs <= 10) & (highs == highs.shift(1)) & (highs == highs.shift(-1))
+        found[found] = (named.nunique() >= 3) & ((named == 0).mean() < 0.15) & ~is_rated[named.columns]
     return found
