@@ -139,6 +139,13 @@ STATISTICS = {
     "std": re.compile("sd|s d|std|st ?dev|std dev|(standard|std) deviation"),
 }
 
+ABOUT_THE_TABLE = re.compile(
+    r"(?i:(un)?weighted base|base ?[:(].*|sample size|s\.?e\.?[md]?\.? ?\(?±\)?"
+    r"|(c\.?d|lsd)\.? ?\(?(p ?=|at )?(0\.05|5 ?%)\)?"
+    r"|c\.?v\.? ?\(?%\)?|[pf][- ]value)|LO[DQR]"
+)
+"""The label of a first or last row that holds a statistic of the trial, or a laboratory's limit."""
+
 _PAIR_ENDS = "from to|source target|origin destination|origin dest|i j|row col|row column|start end|query reference"
 _PAIR_MEMBER = re.compile(rf"({_THING}|var|id|name|label|city|brand|word|seq|point|element) ?(id ?)?[12abij]")
 _FAR = re.compile(

@@ -38,6 +38,8 @@ class Grid:
     transposed: bool = False
     has_codes: bool = False
     """Whether some cell has the form `CODE`."""
+    dittos: Mapping[int, Indices] = field(default_factory=dict)
+    """For the source's columns whose blanks stand for the cell above: the row that has the text, for each row."""
 
     @property
     def height(self) -> int:
@@ -110,6 +112,8 @@ class Grid:
         down, across = self.rows[rows], self.columns[columns]
         if self.transposed:
             down, across = across, down
+        for column, above in self.dittos.items():
+            down = np.where(across == column, above[down], down)
         where = selection(np.atleast_1d(across * len(self.row_numbers) + down))
         texts = taken(self.store, where)
         if texts.null_count:

@@ -1,5 +1,6 @@
 """From a sheet of raw cells to a dataset: the layout rules, in order."""
 
+from contextlib import suppress
 from dataclasses import fields, replace
 
 import numpy as np
@@ -16,8 +17,8 @@ from mds_core.reading.layouts.long import long_table_in
 from mds_core.reading.layouts.pair_headers import pair_headers_in
 from mds_core.reading.layouts.pairs import pair_list_in
 from mds_core.reading.layouts.sorts import ask_if_sort, read_sort
-from mds_core.reading.layouts.squares import matrix_in
-from mds_core.reading.layouts.stacks import sheets_pooled, stack_in, stacked_tables_in
+from mds_core.reading.layouts.squares import holds_a_matrix, matrix_in
+from mds_core.reading.layouts.stacks import sheets_pooled, stack_in, stacked_tables_in, with_like_sheets
 from mds_core.reading.layouts.table import table_dataset, typed_frame
 from mds_core.reading.layouts.vectors import vector_table_in
 from mds_core.reading.structure import exports, labels, piles
@@ -25,9 +26,13 @@ from mds_core.reading.structure.block import Block, find_block
 from mds_core.reading.structure.censored import with_limits_substituted
 from mds_core.reading.structure.coded_gaps import with_coded_gaps
 from mds_core.reading.structure.decimals import with_true_values
+from mds_core.reading.structure.dittos import filled_down
 from mds_core.reading.structure.levels import at_level
 from mds_core.reading.structure.units import without_shared_unit
 from mds_core.support.wording import count, listing
+
+MOST_IN_A_PART = 100_000
+"""Cells. A larger sheet is taken to stand alone, which spares reading the others."""
 
 
 def sheet_dataset(sheet: Sheet, options: ReadOptions) -> Dataset:
@@ -39,12 +44,7 @@ def sheet_dataset(sheet: Sheet, options: ReadOptions) -> Dataset:
         sheet, saved = long, block
         block = replace(find_block(long, ReadOptions(header_row=1)), header_row=saved.header_row, skipped=saved.skipped)
     implied = _with_implied(options, sheet)
-    dataset = _dataset(sheet, block, implied)
-    name = sheet.name
-    if dataset.kind != "table" and dataset.judgements is None and options.sheet is None and len(sheet.sheets) > 1:
-        blocks = {other.name or "": _block_of(other, options)[0] for other in sheet.sheets_alike()}
-        pooled = sheets_pooled(dataset, blocks, implied)
-        dataset, name = (pooled, None) if pooled else (dataset, name)
+    dataset, name = _of_all_sheets(sheet, block, implied)
     chosen = replace(
         dataset.source.options,
         sheet=name,
@@ -67,10 +67,32 @@ def sheet_dataset(sheet: Sheet, options: ReadOptions) -> Dataset:
     return replace(dataset, source=Source("", summary, chosen, sheet.sheets, headers, left_out=left_out))
 
 
+def _of_all_sheets(sheet: Sheet, block: Block, options: ReadOptions) -> tuple[Dataset, str | None]:
+    """With the other sheets that go on with this one; and the sheet's name, if it was read alone."""
+    is_told = "sheets" in options.keep
+    may_be_a_part = len(sheet.sheets) > 2 - is_told and (is_told or block.body.forms.size <= MOST_IN_A_PART)
+    if may_be_a_part and not holds_a_matrix(block, options):
+        block, is_stacked = with_like_sheets(block, _blocks_alike(sheet, options), options)
+        return _dataset(sheet, block, options), None if is_stacked else sheet.name
+    dataset = _dataset(sheet, block, options)
+    could_pool = dataset.kind != "table" and dataset.judgements is None and options.sheet is None
+    pooled = could_pool and len(sheet.sheets) > 1 and sheets_pooled(dataset, _blocks_alike(sheet, options), options)
+    return (pooled, None) if pooled else (dataset, sheet.name)
+
+
+def _blocks_alike(sheet: Sheet, options: ReadOptions) -> dict[str, Block]:
+    found = {}
+    for other in sheet.sheets_alike():
+        with suppress(InputError):  # A sheet that cannot be read in this way is of another kind.
+            found[other.name or ""] = _block_of(other, options)[0]
+    return found
+
+
 def _block_of(sheet: Sheet, options: ReadOptions) -> tuple[Block, Decimal | None]:
-    block = exports.spss_coefficients(find_block(sheet, options))
+    block = exports.only_coefficients(find_block(sheet, options))
     if block.body.height == 0:
         sizes.check_enough(0)
+    block = filled_down(block)
     if block.program.level and ("levels" not in options.keep or options.level):
         column = block.find(block.program.level)
         level = options.level or block.body.cell(0, column)

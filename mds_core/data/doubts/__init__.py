@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mds_core.data.dataset import Content, Dataset
-from mds_core.data.doubts import columns, counts, objects, orientation
+from mds_core.data.doubts import columns, counts, objects, orientation, sheets
 from mds_core.data.doubts.doubt import Doubt
 from mds_core.data.levels import GLANCE
 from mds_core.data.shape import Role
@@ -19,6 +19,7 @@ Rule = Callable[[Dataset, pd.DataFrame], Doubt | None]
 MOST_CELLS = 200_000
 STRETCHES = 20
 _RULES = (
+    sheets.like_sheets,
     objects.piles,
     objects.several_rows,
     counts.other_sparse_numbers,
@@ -59,6 +60,8 @@ def _raised(data: Dataset) -> list[Doubt]:
     is_file = data.source.options.header_row is not None
     # A DataFrame is taken as it is, unless its rows are plainly answers about objects.
     rules: Sequence[Rule] = _RULES if is_file else [objects.evident_answers]
+    if data.indicators:  # The options of one question are no counts.
+        data = replace(data, roles={**data.roles, **dict.fromkeys(data.indicators, "ignored")})
     if not data.rows_are_dots:
         data, rules = _behind_the_dots(data), [columns.stray_numbers] * is_file
     numbers = data.frame.iloc[_stretches(data)][data.numeric_variables].select_dtypes("number")

@@ -10,6 +10,7 @@ from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts.doubt import Doubt
 from mds_core.data.doubts.keys import has_names
+from mds_core.data.sample_columns import describing, in_a_series
 from mds_core.errors import Answer
 from mds_core.support.arrays import Floats
 
@@ -23,7 +24,13 @@ def samples_in_columns(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     options = data.source.options
     is_settled = options.transpose is not None or options.value_column or options.variable_column
     are_counts = data.content != "measurements"
-    if is_settled or numbers.empty or not (are_counts or _could_list_features(data, numbers)):
+    if is_settled or numbers.empty:
+        return None
+    names = numbers.columns.tolist()
+    is_serial = in_a_series(names)
+    is_numbered = is_serial.mean() >= 0.7 and not vocabulary.most_are(_PLACE_ON_A_SCALE, names)
+    numbers = numbers.loc[:, is_serial if is_numbered and not are_counts else ~describing(numbers.to_numpy(), names)]
+    if not (are_counts or _could_list_features(data, numbers)):
         return None
     step = -(-len(data.labels) * numbers.shape[1] // MOST_CELLS)
     values = data.frame.iloc[::step][numbers.columns].to_numpy(np.float64)
@@ -36,7 +43,7 @@ def samples_in_columns(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
         is_a_lexicon = has_names(data) and len(data.labels) >= 100 * max(numbers.shape[1], 10) and rows >= 1
         is_likely = rows >= factor * columns or is_a_lexicon
     else:
-        is_likely = rows >= max(0.7, 3 * factor * columns) and bool((values == 0).mean() > 0.05)
+        is_likely = rows >= max(0.7, 2.5 * factor * columns) and (is_numbered or bool((values == 0).mean() > 0.05))
     return _about_columns(numbers) if is_likely else None
 
 

@@ -143,10 +143,8 @@ def _sheets_alike(book: Any, request: dict[str, Any]) -> list[Reply]:
     replies, cells = [], request["cells"]
     for name in _names(book)[1]:
         sheet, merges = _opened(book, name)
-        if (
-            _worth(sheet)[0] == 3
-            and max(abs(sheet.height - request["alike"][0]), abs(sheet.width - request["alike"][1])) <= 5
-        ):
+        height, width = request["alike"]
+        if _worth(sheet)[0] == 3 and abs(sheet.width - width) <= 5 and sheet.height <= 5 * height:
             replies.append(_reply(sheet, merges, cells, [], []))
             cells -= sheet.height * sheet.width
     return replies

@@ -18,7 +18,7 @@ from mds_core.reading.layouts.table import typed_frame
 from mds_core.reading.numerals import flags
 from mds_core.reading.structure import columns, keys, labels
 from mds_core.reading.structure.block import Block
-from mds_core.reading.structure.pair_ends import Ends, are_sides, lists_most_pairs, pair_columns
+from mds_core.reading.structure.pair_ends import Ends, are_sides, lists_most_pairs, pair_columns, with_pairs
 from mds_core.reading.structure.totals import without_total_rows
 from mds_core.support.wording import listing
 
@@ -34,6 +34,7 @@ def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
     ends = pair_columns(block, told)
     if ends is None:
         return None
+    block = with_pairs(without_total_rows(block, ends[0], is_list=True), ends)
     if not (found := _value_columns(block, ends, options, told)):
         if body.width == 3 and body.height >= 30 and body.mostly_text.sum() == 2 and min(ends) == 1:
             names = " and ".join(map(block.mention, ends))
@@ -45,7 +46,6 @@ def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
     is_declared = told or vocabulary.name_a_pair(*(block.names[j] for j in ends))
     if not is_declared and rater is None and _has_varying_self_pairs(block, ends, found[0]):
         return None
-    block = without_total_rows(block, ends[0], is_list=True)
     body, notes = block.body, list(block.notes)
     values = np.concatenate([columns.listed_values(block, j, options.bad_cells, notes) for j in found])
     if len(lacking := np.flatnonzero(~body.filled[:, list(ends)].all(axis=1))):

@@ -185,7 +185,7 @@ def _wide_sort(block: Block, options: ReadOptions) -> Dataset:
         and (
             (is_numbered and body.mostly_text[j])
             or block.program.owns(block.names[j])
-            or (j == 0 and labels.numbers_the_rows(block))
+            or (j == 0 and not (np.diff(body.numbers[:, 0]) != 1).any())
         )
     ]
     cells = block.with_columns([j for j in range(body.width) if j != label and j not in beside])

@@ -1,6 +1,7 @@
 """Finds a matrix or a triangle in a block."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
 from mds_core.data.read_options import LeftOut, ReadOptions
-from mds_core.errors import Answer, Question
+from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import sizes
 from mds_core.reading.layouts import evidence, matrix
 from mds_core.reading.layouts.evidence import Square
@@ -38,10 +39,21 @@ class Found:
 
 
 def matrix_in(block: Block, options: ReadOptions) -> Dataset | None:
+    found = _found(block, options)
+    return _dataset(found, options) if found else None
+
+
+def holds_a_matrix(block: Block, options: ReadOptions) -> bool:
+    """Not if the options name what it lacks."""
+    with suppress(InputError):
+        return _found(block, options) is not None
+    return False
+
+
+def _found(block: Block, options: ReadOptions) -> Found | None:
     if not sizes.could_be_square(*block.body.forms.shape) or not block.body.is_number.any():
         return None
-    found = found_in(block, options) or _found_among_remarks(block, options)
-    return _dataset(found, options) if found else None
+    return found_in(block, options) or _found_among_remarks(block, options)
 
 
 def _found_among_remarks(block: Block, options: ReadOptions) -> Found | None:
@@ -93,6 +105,7 @@ def _read(block: Block, label: int | None, has_diagonal: bool | None) -> Found |
         return None
     kept = _without_trailing_numbers(block, kept)
     rows = [] if label is None else labels.label_texts(body, label).to_pylist()
+    kept = [j for j in kept if block.names[j] not in ("M", "SD", "Mean") or block.names[j] in rows] or kept
     heads = [block.names[j] for j in kept] if any(block.names[j] for j in kept) else []
     cells = block.with_columns(kept)
     values = right_aligned(cells.body.numbers)

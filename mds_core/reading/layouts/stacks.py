@@ -1,7 +1,8 @@
-"""A matrix for each respondent: one under another, or a sheet each."""
+"""A matrix or a table for each respondent or site: one under another, or a sheet each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -9,14 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mds_core.data.dataset import Dataset
-from mds_core.data.read_options import ReadOptions
+from mds_core.data.read_options import LeftOut, ReadOptions
 from mds_core.errors import Answer, InputError, Question
-from mds_core.reading.grid import grid_of
+from mds_core.reading.grid import Grid, grid_of
 from mds_core.reading.layouts import evidence, matrix, mirror, raters, squares
 from mds_core.reading.layouts.evidence import Square
 from mds_core.reading.layouts.pair_values import Pairs, pair_square
 from mds_core.reading.layouts.table import table_dataset
-from mds_core.reading.notes import Notes
+from mds_core.reading.notes import Notes, kept_by
 from mds_core.reading.numerals import flags
 from mds_core.reading.structure import columns, keys, labels
 from mds_core.reading.structure.block import Block
@@ -125,15 +126,39 @@ def stacked_tables_in(block: Block, options: ReadOptions) -> Dataset | None:
     corners = below.texts(places[starts] - 1, int(np.searchsorted(below.columns, body.columns[0])))
     names = [block.names[0], *corners.to_pylist()]
     names = names if len(set(names) - {""}) == layers else labels.numbered(layers).to_pylist()
-    whose = np.repeat(names, np.diff([0, *starts, body.height]))
-    store = pa.concat_arrays([pa.array(whose, pa.string()), *(body.column(j) for j in range(body.width))])
-    saved = np.concatenate([np.full(len(whose), np.nan), body.numbers.T.ravel()])
     corner = block.names[0] if block.names[0] and block.names[0] not in names else "object"
-    rows = Block(grid_of(store, body.row_numbers[body.rows], saved), ["respondent", corner, *block.names[1:]], 1)
+    parts = [body.take(slice(*span)) for span in pairwise([0, *starts.tolist(), body.height])]
+    rows = Block(_one_under_another(dict(zip(names, parts, strict=True))), ["respondent", corner, *block.names[1:]], 1)
     rows = rows.noting(*block.notes, f"The {layers:,} tables on the sheet were each taken as one respondent's.")
     dataset = table_dataset(rows, replace(options, label_column=None))
     chosen = replace(dataset.source.options, label_column=options.label_column)
     return replace(dataset, source=replace(dataset.source, options=chosen))
+
+
+def _one_under_another(parts: Mapping[str, Grid]) -> Grid:
+    """With each part's name in a first column."""
+    grids = list(parts.values())
+    whose = np.repeat(list(parts), [each.height for each in grids])
+    cells = (each.column(j) for j in range(grids[0].width) for each in grids)
+    saved = np.concatenate([np.full(len(whose), np.nan), np.vstack([each.numbers for each in grids]).T.ravel()])
+    row_numbers = np.concatenate([each.row_numbers[each.rows] for each in grids])
+    return grid_of(pa.concat_arrays([pa.array(whose, pa.string()), *cells]), row_numbers, saved)
+
+
+def with_like_sheets(block: Block, blocks: Mapping[str, Block], options: ReadOptions) -> tuple[Block, bool]:
+    """Where each site or brand has a sheet with this header: all of them if told to, and whether that was done."""
+    parts = {name: each.body for name, each in blocks.items() if each.names == block.names and any(block.names)}
+    is_told = "sheets" in options.keep and options.sheet is None
+    # Two may well be a draft and its fair copy.
+    if len(parts) < (2 if is_told else 3):
+        return block, False
+    if not is_told:
+        words = f"The sheets {listing(parts)} have the same columns, and only one was read."
+        return block.noting(LeftOut(words, {**kept_by("sheets"), "sheet": None}, "Read them all")), False
+    body = _one_under_another(parts)
+    stacked = Block(body, ["sheet", *block.names], block.header_row, keep=block.keep, below_header=body)
+    notes = [note for name in parts for note in blocks[name].notes]
+    return stacked.noting(*notes, f"The sheets {listing(parts)} were read as one table."), True
 
 
 def sheets_pooled(dataset: Dataset, blocks: dict[str, Block], options: ReadOptions) -> Dataset | None:

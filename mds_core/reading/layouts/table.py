@@ -6,25 +6,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset, Source
 from mds_core.data.label_column import LabelColumn
-from mds_core.data.read_options import LeftOut, ReadOptions
+from mds_core.data.read_options import ReadOptions
 from mds_core.data.reading_facts import BlanksAsZero
 from mds_core.data.shape import Role
 from mds_core.errors import InputError
 from mds_core.reading import sizes
 from mds_core.reading.names import made_unique
 from mds_core.reading.notes import Notes, with_notes
-from mds_core.reading.numerals import CODE, MARK
+from mds_core.reading.numerals import CODE
 from mds_core.reading.structure import columns, counts, keys, labels
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.gaps import count_gaps
 from mds_core.reading.structure.responses import with_indicators
 from mds_core.reading.structure.roles import mostly_codes, set_aside
 from mds_core.reading.structure.totals import without_totals
+from mds_core.reading.structure.transposing import transposed
 from mds_core.support.wording import count, listing
 
 _NOT_FOR_A_TABLE = dict.fromkeys(["value_column", "variable_column", "triangle", "negatives", "diagonal", "level"])
@@ -47,7 +46,7 @@ def table_dataset(block: Block, options: ReadOptions) -> Dataset:
     if naming == [label] and block.body.number_counts[label] > block.body.height / 2:
         notes.append(f"The numbers in {block.mention(naming[0])} were taken as labels, not as a variable.")
     if transpose:
-        block, index = _transposed(block, label, notes)
+        block, index = transposed(block, label, notes)
         naming, origin = [], ", objects taken from the columns"
     else:
         index = row_labels(block, naming, notes)
@@ -79,32 +78,13 @@ def row_labels(block: Block, naming: list[int], notes: Notes) -> "pd.Index[Any]"
     return made_unique(labels.label_index(keys.joined_labels(block, naming), name, notes), "labels", notes)
 
 
-def _transposed(block: Block, label: int | None, notes: Notes) -> tuple[Block, "pd.Index[Any]"]:
-    """The headers become labels and the labels headers. A column of text or of IDs is no object."""
-    body = block.body
-    names = [""] * body.height if label is None else body.column(label).to_pylist()
-    wordy = np.flatnonzero(body.mostly_text & (body.number_counts < body.height / 4) & body.is_number.any()).tolist()
-    # Ranks and counts are consecutive by chance, so an ID must be headed as one, or count the rows.
-    ids = [j for j in labels.id_columns(block) if j == 0 or vocabulary.says(vocabulary.ID_HEADER, block.names[j])]
-    own = [j for j, name in enumerate(block.names[:100]) if block.program.owns(name)]
-    last = [body.width - 1] if vocabulary.names_a_summary(block.names[-1]) and "totals" not in block.keep else []
-    no_objects = {*wordy, *ids, *own, *last} - {label}
-    if no_objects:
-        titles = listing([block.title(j) for j in sorted(no_objects)])
-        notes.append(LeftOut(f"Columns of text, IDs or totals were left out before transposing: {titles}."))
-    kept = block.with_columns([j for j in range(body.width) if j != label and j not in no_objects])
-    texts = pa.array(kept.names, pa.string()) if any(kept.names) else labels.numbered(len(kept.names))
-    index = made_unique(labels.label_index(texts, None, notes), "labels", notes)
-    return replace(block, body=kept.body.transpose(), names=names), index
-
-
 def _with_content(dataset: Dataset, block: Block, label: int | None, options: ReadOptions, notes: Notes) -> Dataset:
     """Settles what blanks mean, and then whether the numbers are counts."""
     variables, frame = dataset.numeric_variables, dataset.frame
     values = counts.sample_of(frame, variables)
     # A survey tool's blanks are unanswered questions, and a mark such as NA says that the value is unknown.
     may_be_zero = options.blanks is None and not (block.program.name and block.program.content is None)
-    if may_be_zero and np.isnan(values).any() and not np.isin(block.body.forms, (MARK, CODE)).mean() > 0.1:
+    if may_be_zero and np.isnan(values).any() and not counts.are_marked_unknown(block.body):
         counts.check_blanks(values)
     if options.blanks == "zero" and (gaps := count_gaps(frame[variables])):
         is_code = np.delete(block.body.forms == CODE, [] if label is None else [label], axis=1)

@@ -10,6 +10,8 @@ from mds_core.data import vocabulary
 from mds_core.data.dataset import Content
 from mds_core.data.vocabulary import LATIN, most_are
 from mds_core.errors import Answer, Question
+from mds_core.reading.grid import Grid
+from mds_core.reading.numerals import CODE, MARK, matches
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.sums import near_an_edge
 from mds_core.reading.structure.totals import EDGE
@@ -145,14 +147,22 @@ def beside_counts(block: Block, variables: list[int]) -> list[int]:
     return [j for j, is_count in zip(variables, inside, strict=True) if not is_count] if is_apart else []
 
 
+def are_marked_unknown(body: Grid) -> bool:
+    """Whether many cells say so, as `NA` does. A dash or a dot stands for "none found" as often."""
+    top = body.take(slice(500), slice(500))
+    marks = top.texts(*np.nonzero(top.forms == MARK))
+    unknown = np.count_nonzero(~matches(marks, "^[-–—.]$")) + np.count_nonzero(top.forms == CODE)
+    return bool(unknown > 0.1 * top.forms.size)
+
+
 def check_blanks(values: Floats) -> None:
     """Asks about a table that has many blanks where one of counts would have its zeros."""
     values = values[:, ~np.isnan(values).all(axis=0)]
     if _lack_zeros(values) and not (values < 0).any():
         blank = np.isnan(values)
         raise Question(
-            f"{blank.mean():.0%} of the cells are blank and hardly any is 0, as in counts typed without their zeros. "
-            "Does a blank mean zero?",
+            f"{blank.mean():.0%} of the cells are blank or struck out and hardly any is 0, as in counts typed without "
+            "their zeros. Does a blank mean zero?",
             [Answer("A blank means zero", {"blanks": "zero"}), Answer("A blank is unknown", {"blanks": "gap"})],
         )
 

@@ -59,13 +59,14 @@ def mileage_chart(sheet: Sheet) -> Sheet:
     return replace(sheet, grid=moved, lengths=None, header_row=0, titles=titles)
 
 
-def spss_coefficients(block: Block) -> Block:
-    """SPSS gives each variable a few rows, in any language: the coefficients first, and N last."""
+def only_coefficients(block: Block) -> Block:
+    """SPSS, JASP and jamovi give each variable a few rows: the coefficients first, and N or the p-value last."""
     body = block.body
     for column in range(1, min(3, body.width)) if 4 <= body.height <= 6 * body.width else ():
         rows = body.column(column).to_pylist()
         period = len(set(rows))
-        if 2 <= period <= len(rows) / 2 and rows[period - 1] == "N" and set(rows[::period]) == {rows[0]}:
+        is_periodic = 2 <= period <= len(rows) / 2
+        if is_periodic and rows[period - 1] in ("N", "p-value") and set(rows[::period]) == {rows[0]}:
             kept = block.with_columns([column - 1, *range(column + 1, body.width)]).with_rows(slice(None, None, period))
             return kept.noting(LeftOut("Only the coefficients were read, and not the rows of significance and N."))
     return block

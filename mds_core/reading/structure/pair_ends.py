@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mds_core.data import vocabulary
+from mds_core.data.read_options import LeftOut
 from mds_core.reading.numerals import flags
 from mds_core.reading.structure import columns, keys, labels
 from mds_core.reading.structure.block import Block
@@ -58,10 +59,19 @@ def pair_columns(block: Block, told: bool) -> Ends | None:
     )
 
 
+def with_pairs(block: Block, ends: Ends) -> Block:
+    """Without the rows that name neither object, as a log has for its instructions and pauses."""
+    is_pair = block.body.filled[:, list(ends)].any(axis=1)
+    if is_pair.all() or is_pair.sum() < 3:
+        return block
+    return block.with_rows(is_pair).noting(LeftOut(f"Rows that name no pair were left out ({np.sum(~is_pair):,})."))
+
+
 def are_sides(block: Block, a: int, b: int) -> bool:
     """Twin headers over many shared names, of which a row hardly ever has the same two."""
     if not vocabulary.are_twins(block.names[a], block.names[b]) or _has_labels(block, (a, b)):
         return False
+    block = with_pairs(block, (a, b))
     one, other = (block.body.texts(slice(labels.SAMPLE), j) for j in (a, b))
     is_varied = len(one.unique()) >= 10 and flags(pc.equal(one, other)).mean() < 0.01
     # Numbers also differ in each row if they are ranks, or many: but then they do not come round again.
@@ -81,7 +91,7 @@ def lists_most_pairs(block: Block, a: int, b: int) -> bool:
     """Of five objects or more, or of four with each pair once, as two questions with like answers do not."""
     if max(labels.distinct_share(block.body, j) for j in (a, b)) > 0.9 or _overlap(block, a, b) < 0.5:
         return False
-    objects = keys.coded(pa.concat_arrays([block.body.column(j) for j in (a, b)]))
+    objects = keys.coded(pa.concat_arrays([with_pairs(block, (a, b)).body.column(j) for j in (a, b)]))
     n, ends = len(objects), np.sort(objects.codes.reshape(2, -1), axis=0)
     repeats = np.unique((ends[0] * n + ends[1])[ends[0] != ends[1]], return_counts=True)[1]
     if len(repeats) < 0.4 * n * (n - 1) or n < 4:

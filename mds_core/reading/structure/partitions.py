@@ -7,6 +7,7 @@ import pandas as pd
 
 from mds_core.data import vocabulary
 from mds_core.data.read_options import ReadOptions
+from mds_core.data.scales import known_scores
 from mds_core.reading.grid import Grid
 from mds_core.reading.structure import keys, labels
 from mds_core.reading.structure.block import Block
@@ -35,7 +36,22 @@ def number_piles(values: Floats) -> bool:
         return False
     is_in_order_of_use = ~(np.diff(np.fmax.accumulate(values), axis=0, prepend=0) > 1).any(axis=0)
     tops = np.unique(highest, return_counts=True)[1]
-    return bool(is_in_order_of_use.mean() >= 0.8 or (len(tops) >= 3 and tops.max() <= 0.6 * len(highest)))
+    have_own_tops = len(tops) >= 3 and tops.max() <= 0.6 * len(highest)
+    return bool(is_in_order_of_use.mean() >= 0.8 or have_own_tops or _are_unordered(values[:60, :60]))
+
+
+def _are_unordered(values: Floats) -> bool:
+    """Objects with the same number go together in the other columns too, but those one apart no more than any."""
+    first, second = np.triu_indices(len(values), 1)
+    steps = np.abs(values[first] - values[second])
+    elsewhere = ((steps == 0).sum(axis=1, keepdims=True) - (steps == 0)) / (steps.shape[1] - 1)
+    same, next_, far = (
+        np.sum(elsewhere * is_at) / max(is_at.sum(), 1) for is_at in (steps == 0, steps == 1, steps > 1)
+    )
+    # Where all agree closely, so do ratings; but then on the very numbers.
+    return bool(
+        same - next_ > max(0.2, 6 * abs(next_ - far)) and pd.DataFrame(values).corr().abs().stack().median() < 0.7
+    )
 
 
 def wide_sort_direction(block: Block, options: ReadOptions) -> bool | None:
@@ -63,7 +79,8 @@ def wide_sort_direction(block: Block, options: ReadOptions) -> bool | None:
     stocks = pd.DataFrame(words[0]).nunique()
     if could_be_cards and is_serial and len(words[1]) > 2 * stocks.median():
         return False
-    return True if options.transpose is not False and cells.width >= 8 and _rows_have_own_words(words[0]) else None
+    is_by_row = _rows_have_own_words(words[0]) or _columns_have_usual_words(*words)
+    return True if options.transpose is not False and cells.width >= 8 and is_by_row else None
 
 
 def _words(cells: Grid) -> tuple[Indices, list[str]]:
@@ -82,3 +99,15 @@ def _rows_have_own_words(codes: Indices) -> bool:
     uses = pd.DataFrame({"row": np.nonzero(codes >= 0)[0], "word": codes[codes >= 0]}).value_counts()
     users = uses.groupby("word").transform("size")
     return bool(len(codes) >= 5 and uses[(uses > 1) & (users <= len(codes) / 4)].sum() >= 0.4 * uses.sum())
+
+
+def _columns_have_usual_words(codes: Indices, texts: list[str]) -> bool:
+    """Whether each row uses most of a few words and each column mainly one, as in a closed sort and not on a scale."""
+    if len(codes) < 5 or not 4 <= len(texts) <= codes.shape[1] / 2 or known_scores([text for text in texts if text]):
+        return False
+    uses = np.array([np.count_nonzero(codes == code, axis=0) for code in range(len(texts))])
+    usual = np.bincount(uses.argmax(axis=0))
+    is_shared_out = np.count_nonzero(usual) >= 4 and usual.max() <= 0.4 * usual.sum()
+    return bool(
+        is_shared_out and np.median(uses.max(axis=0)) >= 0.6 * len(codes) and np.median(list(map(len, texts))) > 2
+    )

@@ -1,9 +1,10 @@
-"""Sorts that have a row for each pile, with its objects in cells of their own, as a list in one, or ticked."""
+"""Sorts that list the objects of each pile: in cells of their own, as a list in one, or ticked."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +21,8 @@ Pile = tuple[str, list[str]]
 def listed_as_long(sheet: Sheet) -> Sheet | None:
     """As a long sort, if each respondent's rows share out one stock of names. Such rows have no header to find."""
     grid = sheet.grid
-    return _as_long(sheet, [*_listed_after_respondent(grid), *_listed_in_paragraphs(grid)]) if _fits(grid) else None
+    layouts = (_listed_in_columns, _listed_after_respondent, _listed_in_paragraphs) if _fits(grid) else ()
+    return _as_long(sheet, [piles for layout in layouts for piles in layout(grid)])
 
 
 def ticked_as_long(sheet: Sheet, block: Block) -> Sheet | None:
@@ -40,7 +42,7 @@ def _as_long(sheet: Sheet, readings: list[list[Pile]]) -> Sheet | None:
     cells = [(rater, card, str(number)) for number, (rater, cards) in enumerate(piles, 1) for card in cards]
     long = zip(("respondent", "card", "pile"), *cells, strict=True)
     store = pa.array([cell for column in long for cell in column], pa.string())
-    notes = (*sheet.notes, "Each row was taken as one respondent's pile.")
+    notes = (*sheet.notes, "Each list of objects was taken as one respondent's pile.")
     return replace(sheet, grid=grid_of(store, np.arange(len(cells) + 1) + 1), lengths=None, notes=notes)
 
 
@@ -54,9 +56,20 @@ def _listed_after_respondent(grid: Grid) -> Iterator[list[Pile]]:
     if len(grid.column(0).unique()) > grid.height / 2 + 1 or not _holds_lists(grid):
         return
     rows = [row for row in _rows(grid) if any(row)]
+    raters = list(accumulate((row[0] for row in rows), lambda above, name: name or above))
     # The pile may have a name or a number before its objects, or both.
     for start in range(1, min(grid.width, 4)):
-        yield [(row[0], _cards(row[start:])) for row in rows]
+        yield [(rater, _cards(row[start:])) for rater, row in zip(raters, rows, strict=True)]
+
+
+def _listed_in_columns(grid: Grid) -> Iterator[list[Pile]]:
+    """A row for each respondent, and a list in each of the piles' columns, as a survey tool has it."""
+    last = grid.take(slice(-5, None))
+    hopeful = np.flatnonzero(last.mostly_text)[:200].tolist()
+    if len(lists := [j for j in hopeful if re.search("[,;|]", "".join(last.column(j).to_pylist()))]) >= 3:
+        rows = enumerate(_rows(grid.take(columns=slice(lists[0], lists[-1] + 1))), 1)
+        piles = [[(str(rater), _cards((cell,))) for cell in row if cell] for rater, row in rows]
+        yield [pile for own in piles if any(len(cards) > 1 for _, cards in own) for pile in own]
 
 
 def _ticked(block: Block) -> Iterator[list[Pile]]:
@@ -85,7 +98,7 @@ def _listed_in_paragraphs(grid: Grid) -> Iterator[list[Pile]]:
 
 def _holds_lists(grid: Grid) -> bool:
     top = grid.take(slice(1, 2000))
-    is_ragged = len(np.unique(top.filled.sum(axis=1))) > 1
+    is_ragged = len(np.unique(top.filled[:, ::-1].argmax(axis=1))) > 1
     return is_ragged or (grid.width <= 3 and bool(re.search("[,;|]", "".join(top.column(grid.width - 1).to_pylist()))))
 
 

@@ -175,7 +175,8 @@ def _without_named_totals(block: Block, label_column: int | None, is_list: bool)
         for statistic, pattern in vocabulary.STATISTICS.items()
         if row > 1 and vocabulary.says(pattern, name)
     }
-    if not totals and not statistics:
+    remarks = [row for row, name in names.items() if not is_list and vocabulary.ABOUT_THE_TABLE.fullmatch(name)]
+    if not totals and not statistics and not remarks:
         return block
     numbers = body.numbers if label_column is None else np.delete(body.numbers, label_column, axis=1)
     dropped: list[int] = []
@@ -197,11 +198,16 @@ def _without_named_totals(block: Block, label_column: int | None, is_list: bool)
         )
         if is_subtotal or is_summary:
             dropped.append(row)
+    if dropped and not is_list and dropped[-1] in totals and body.height - EDGE <= dropped[-1] >= 10:
+        # Under the grand total stand the richness, the shares and the like.
+        is_grand = _sums_up(numbers[dropped[-1]], np.delete(numbers[: dropped[-1]], dropped[:-1], axis=0), 0.5)
+        dropped += range(dropped[-1] + 1, body.height) if is_grand and len(dropped) == 1 else ()
+    dropped = sorted({*dropped, *remarks})
     if (last := body.height - 1) in totals and last not in dropped and names[last] and not is_list:
         block = block.noting(
             f"The last row, '{names[last]}', was kept as an object, since it is not the sum of the others."
         )
-    return _without_rows(block, {row: names[row] for row in dropped}) if dropped else block
+    return _without_rows(block, {row: names.get(row, "") for row in dropped}) if dropped else block
 
 
 def _without_total_columns(block: Block, label_column: int | None) -> Block:
