@@ -185,5 +185,5 @@ def test_a_closed_sort(layout):
 def test_ratings_on_which_people_agree_are_no_sort():
     rng = np.random.default_rng(0)
     for noise in np.linspace(0.3, 3, 20):
-        marks = np.clip(rng.normal(np.linspace(0.5, 5.5, 20)[:, None], noise, (20, 14)).round(), 1, 5)
+        marks = np.clip(rng.normal(rng.uniform(0.5, 5.5, (20, 1)), noise, (20, 14)).round(), 1, 5)
         assert read_back(closed_sort().mul(0).add(marks).astype(int).to_csv()).kind == "table"

@@ -4,9 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from mds_core.reading.grid import Grid, Sheet, grid_of
@@ -56,7 +56,7 @@ def _listed_after_respondent(grid: Grid) -> Iterator[list[Pile]]:
     if len(grid.column(0).unique()) > grid.height / 2 + 1 or not _holds_lists(grid):
         return
     rows = [row for row in _rows(grid) if any(row)]
-    raters = list(accumulate((row[0] for row in rows), lambda above, name: name or above))
+    raters = pd.Series([row[0] or None for row in rows], dtype="str").ffill().fillna("").tolist()
     # The pile may have a name or a number before its objects, or both.
     for start in range(1, min(grid.width, 4)):
         yield [(rater, _cards(row[start:])) for rater, row in zip(raters, rows, strict=True)]

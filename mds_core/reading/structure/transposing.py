@@ -49,7 +49,7 @@ def _beside_the_samples(block: Block, columns: list[int]) -> list[int]:
     values = block.body.numbers[:: 1 + block.body.height // ROWS][:, columns]
     runs = np.cumsum(np.diff(block.body.columns[columns], prepend=-1) > 1)
     is_apart = runs != np.bincount(runs).argmax() if columns else runs > 0
-    return np.array(columns, dtype=int)[describing(values, [block.names[j] for j in columns], is_apart)].tolist()
+    return [columns[j] for j in np.flatnonzero(describing(values, [block.names[j] for j in columns], is_apart))]
 
 
 def _of_lowest_rank(names: list[str], notes: Notes) -> Any:
