@@ -70,7 +70,7 @@ def test_the_columns_that_describe_the_species_are_no_samples():
 
 
 def test_a_poor_site_with_a_name_of_its_own_is_still_a_sample():
-    table = counts().T.assign(control=np.eye(24, dtype=int)[0] * 9)
+    table = counts().T.assign(control=np.eye(24, dtype=int)[0])
     assert "control" in read_back(table.to_csv(), transpose=True).labels
 
 

@@ -25,9 +25,13 @@ def describing(values: Floats, names: Sequence[str], is_apart: Flags | bool = Fa
     absent, table = np.mean(~(values > 0), axis=0), pd.DataFrame(values)
     is_unlike = (~is_whole & (is_whole.mean() >= 0.8)) | ((absent == 0) & (np.median(absent) * len(values) >= 10))
     if is_serial.mean() >= 0.6:
-        # Among named sites, one may well be poor, or stand alone after its transect's total.
+        # Among named sites, one may well be rich, or stand alone after its transect's total. A blank has zeros.
         sizes = np.log10(table.abs().mean().clip(lower=1e-300).to_numpy())
-        is_unlike |= (np.abs(sizes - np.median(sizes)) > 1.3) | (table.diff() > 0)[1:].all().to_numpy() | is_apart
+        is_unlike |= (
+            ((np.abs(sizes - np.median(sizes)) > 1.3) & (absent == 0))
+            | (table.diff() > 0)[1:].all().to_numpy()
+            | is_apart
+        )
     could = is_unlike & ~is_serial
     found = (np.cumsum(~could) == 0) | (np.cumsum(~could[::-1]) == 0)[::-1]
     return np.asarray(found & (found.sum() <= min(MOST_AT_AN_EDGE, len(found) / 3)))

@@ -64,6 +64,6 @@ def _headed(hint: re.Pattern[str], numbers: pd.DataFrame) -> Flags:
     found = np.array([len(name) <= LONGEST_HINT and vocabulary.says(hint, name) for name in numbers.columns])
     if found.any():  # pandas takes milliseconds over no columns.
         named, highs = numbers.loc[:, found], numbers.max()
-        is_rated = (highs <= 10) & (highs == highs.shift(1)) & (highs == highs.shift(-1))
+        is_rated = (highs <= min(10, len(numbers) / 2)) & (highs == highs.shift(1)) & (highs == highs.shift(-1))
         found[found] = (named.nunique() >= 3) & ((named == 0).mean() < 0.15) & ~is_rated[named.columns]
     return found

@@ -146,7 +146,8 @@ def _values(data: Dataset, cells: Cells) -> list[str]:
     top = data.frame.iloc[:ROWS].select_dtypes("number")
     could = [name for name in top.columns if data.role(name) == "variable" or _heads_values(name)]
     found = [name for name in could if not any(key.decides(top[name]) for key in cells)]
-    return sorted(found, key=lambda name: not _heads_values(name))
+    earlier = data.frame.columns[: data.attributes.columns.get_loc(name_of(cells[1]))]
+    return sorted(found, key=lambda name: (not _heads_values(name), name in earlier))
 
 
 def _heads_values(header: str) -> bool:
