@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from mds_core.data import surveys
+from mds_core.data import grids, surveys
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts import doubts
 from mds_core.data.doubts.records import FEW_MEASURES, crossed_cells
 from mds_core.data.filtering import passing
 from mds_core.data.levels import Levels
 from mds_core.data.limits import MAX_MATRIX_OBJECTS
-from mds_core.data.pooling import can_compare, key_column, repeated_rater
+from mds_core.data.pooling import can_compare, key_column, one_per_header, repeated_rater
 from mds_core.data.recoding import default_scores, recoded
 from mds_core.data.shape import Dots, Shape, other_part
 from mds_core.data.shaping import Annotations, applicable, prepared, row_columns, shaped
@@ -79,7 +79,7 @@ def _offers(as_read: Dataset, shape: Shape, annotations: Annotations) -> dict[Do
         if rows.judgements and can_compare(rows.judgements):
             found[Dots("respondent")] = "respondent", len(rows.judgements.raters) if kept is None else int(kept.sum())
     else:
-        found = dict(_of_table(rows, kept, present))
+        found = dict(_of_table(rows, kept, shape))
     return {
         dots: f"{noun} ({size:,})"
         for dots, (noun, size) in found.items()
@@ -87,9 +87,9 @@ def _offers(as_read: Dataset, shape: Shape, annotations: Annotations) -> dict[Do
     }
 
 
-def _of_table(rows: Dataset, kept: Flags | None, present: Dots) -> Iterator[tuple[Dots, tuple[str, int]]]:
+def _of_table(rows: Dataset, kept: Flags | None, shape: Shape) -> Iterator[tuple[Dots, tuple[str, int]]]:
     """The likeliest first."""
-    size = len(rows.labels) if kept is None else int(kept.sum())
+    size, present = len(rows.labels) if kept is None else int(kept.sum()), shape.dots.objects
     yield Dots(), ("row", size)
     numeric = rows.frame[rows.numeric_variables].select_dtypes("number")
     evident = surveys.evident_dots(rows) or Dots()
@@ -98,10 +98,14 @@ def _of_table(rows: Dataset, kept: Flags | None, present: Dots) -> Iterator[tupl
             levels = Levels.of(key_column(rows, name))
             yield Dots("value", name), (name, len(levels if kept is None else levels.take(kept)))
         return
-    if grid := surveys.grid_headers(rows):
+    if grid := grids.grid_headers(rows):
         for part in (grid.likeliest, other_part(grid.likeliest)):
             names = grid.names(part)
             yield Dots("header", part=part), (f"of {', '.join(names[:2])}, …", len(names))
+    elif surveys.attribute_column(rows):
+        dots = present if present.per == "header" else Dots("header", part="last")
+        names = list(one_per_header(rows, None, shape.changed(dots=dots)).labels)
+        yield dots, (f"of {', '.join(names[:2])}, …", len(names))
     keys = dict.fromkeys(filter(None, [evident.column, *surveys.key_columns(rows), present.column]))
     for name in keys:
         levels = Levels.of(key_column(rows, name))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mds_core.data import surveys
+from mds_core.data import grids, surveys
 from mds_core.data.dataset import Dataset
 from mds_core.data.judgements import Judgements
 from mds_core.data.levels import Levels
@@ -105,7 +105,9 @@ def _not_about_objects(
 
 
 def one_per_header(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
-    headers, part, how = surveys.grid_headers(rows), shape.dots.part or "last", how_of(rows, shape.dots)
+    headers, part, how = grids.grid_headers(rows), shape.dots.part or "last", how_of(rows, shape.dots)
+    if headers is None and (column := surveys.attribute_column(rows)):
+        return _one_per_whole_header(rows, kept, shape, column)
     if headers is None:
         raise _cannot_pool("The headers are no grid. Each must join an attribute and an object, as 'fresh_Zest' does.")
     objects, attributes = headers.names(part), headers.names(other_part(part))
@@ -115,6 +117,26 @@ def one_per_header(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     pool = Grid(about, raters, values, columns, how)
     frame = pd.DataFrame(pool.pooled(), index=pd.Index(objects, dtype=str), columns=attributes)
     set_aside = {name: "is not in the grid" for name in _numbers(rows) if name not in headers.parts}
+    return _pooled(rows, frame, GridPooled(len(raters), how), [], pool=pool, set_aside=set_aside)
+
+
+def _one_per_whole_header(rows: Dataset, kept: Flags | None, shape: Shape, column: str) -> Dataset:
+    """A grid whose attributes run down a `column`, so that each respondent has a row for each."""
+    attributes, how = Levels.of(rows.attributes[column]), how_of(rows, shape.dots)
+    raters = _given_raters(rows, shape.dots) if shape.dots.rater is not None else surveys.rater_for(rows, attributes)
+    names = [name for name in _numbers(rows) if name not in (column, raters and raters.values.name)]
+    set_aside = _not_about_objects(rows, names, raters, attributes, dict(shape.roles)) if raters else {}
+    names = [name for name in names if name not in set_aside]
+    kept = (attributes.codes >= 0) if kept is None else kept & (attributes.codes >= 0)
+    about, attributes = rows.attributes.drop(columns=names)[kept], attributes.take(kept)
+    raters = _with_strangers(raters.take(kept)) if raters else Levels(np.arange(len(about)), about.index)
+    cells, size = raters.codes * len(attributes) + attributes.codes, len(raters) * len(attributes)
+    means = by_group(tuple(rows.frame[names].to_numpy(float)[kept].T), cells, size, "mean")
+    values = np.hstack([each.reshape(len(raters), -1) for each in means])
+    about = about[[name for name in about.columns if raters.decides(about[name])]].iloc[raters.examples]
+    columns = np.arange(values.shape[1]).reshape(len(names), -1)
+    pool = Grid(about, Levels(np.arange(len(raters)), raters.values), values, columns, how)
+    frame = pd.DataFrame(pool.pooled(), index=pd.Index(names, dtype=str), columns=attributes.labels.rename(None))
     return _pooled(rows, frame, GridPooled(len(raters), how), [], pool=pool, set_aside=set_aside)
 
 

@@ -1,35 +1,34 @@
 """Telling from a table's structure that it holds respondents' answers about objects."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 from itertools import combinations
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
+from mds_core.data.grids import MOST_COLUMNS, are_blinding_codes, grid_headers, grid_of_things
 from mds_core.data.levels import GLANCE, Levels, are_planned
-from mds_core.data.shape import Dots, Part
+from mds_core.data.shape import Dots
 from mds_core.support.arrays import Indices
 
 MOST_KEYS = 12
 """The columns that are tried as naming objects or raters."""
 MOST_OBJECTS = 200
 """That a survey plainly asks about."""
-MOST_COLUMNS = 5000
-"""Of a questionnaire."""
 MOST_ANSWERS = 12
 """Of a question that is answered by choosing."""
+_ATTRIBUTES = re.compile(
+    r"(at+ribut[eo]?|variable|question|feature|statement|aspe[ck]t?o?|[ck]riteri\w*|descriptor|merkmal)s?( name)?"
+)
+_SERVING = re.compile(r"(.* )?(order|position|sequence|seq|orden|ordem|ordre|reihenfolge|urutan)( .*)?")
 _PERSON = re.compile(
     r"(id )?(respondent|resp|rater|panell?ist|judge|juge|assessor|subject|subj|participant|consumer|taster|"
     r"person|user|listener|evaluator|pp)s? ?(id|no|nr|num|number|code|name|#)?"
 )
-_SEPARATORS = ("_", " - ", ": ", ".", " [", " (", "|", "-", " ")
-_CAMEL_CASES = (re.compile(r"(\w+?[a-z])([A-Z]\w*)"), re.compile(r"(\w+[a-z])([A-Z]\w*)"))
 
 
 def names_people(column: object) -> bool:
@@ -71,7 +70,7 @@ def _is_numbering(column: "pd.Series[Any]") -> bool:
     period = int(np.argmax(head[1:] == head[0])) + 1
     in_rounds = period > 2 and (steps[: period - 1] > 0).all() and (head[period:] == head[:-period]).all()
     codes, sizes = np.unique(head, return_counts=True)
-    are_served = sizes.min() >= max(5, sizes.max() / 2) and _are_blinding_codes([f"{code:g}" for code in codes])
+    are_served = sizes.min() >= max(5, sizes.max() / 2) and are_blinding_codes([f"{code:g}" for code in codes])
     return names_people(column.name) or bool(in_runs or in_rounds or are_served)
 
 
@@ -155,65 +154,25 @@ def is_part_of_design(column: "pd.Series[Any]", raters: Levels, objects: Levels)
     return bool(between <= (len(objects) - 1) * values.var())
 
 
-@dataclass(frozen=True)
-class Headers:
-    """Headers that each join an object's name and an attribute's, such as `fresh_Zest`."""
-
-    parts: dict[str, tuple[str, str]]
-
-    def names(self, part: Part) -> list[str]:
-        return list(dict.fromkeys(pair[part == "last"] for pair in self.parts.values()))
-
-    @property
-    def likeliest(self) -> Part:
-        """The objects are the coded ones, the proper names, or else the more numerous."""
-        first, last = (
-            (_are_blinding_codes(self.names(part)), self._are_proper_names(part), len(self.names(part)))
-            for part in get_args(Part)
-        )
-        return "first" if first > last else "last"
-
-    @property
-    def has_proper_names(self) -> bool:
-        """On one side alone, which tells the objects from the attributes."""
-        return self._are_proper_names("first") != self._are_proper_names("last")
-
-    def _are_proper_names(self, part: Part) -> bool:
-        """Capitals begin their words, as they do not in a statement."""
-        names = self.names(part)
-        words = [word for name in names for word in name.split()[1:] if len(word) > 3]
-        are_titled = all(name[0].isupper() and name.count(" ") < 3 for name in names)
-        are_titled |= len(words) >= len(names) and np.mean([not word[0].islower() for word in words]) > 0.8
-        return _are_blinding_codes(names) or bool(are_titled)
-
-
-def grid_headers(rows: Dataset) -> Headers | None:
-    """The largest grid among the numeric variables."""
-    names, best = rows.numeric_variables, dict[str, tuple[str, str]]()
-    for split in _splits(names) if 6 <= len(names) <= MOST_COLUMNS else ():
-        firsts, lasts = (Counter(pair[side] for pair in split.values()) for side in (0, 1))
-        parts = {name: pair for name, pair in split.items() if firsts[pair[0]] > 1 and lasts[pair[1]] > 1}
-        grid = Headers(parts)
-        is_full = len(set(parts.values())) == len(parts) >= 0.75 * len(grid.names("first")) * len(grid.names("last"))
-        if is_full and len(parts) > len(best):
-            best = parts
-    return Headers(best) if len(best) >= 6 else None
-
-
-def _splits(names: list[str]) -> Iterator[dict[str, tuple[str, str]]]:
-    for separator in _SEPARATORS:
-        joined = [name for name in names if separator in name]
-        closing = {" [": "]", " (": ")"}.get(separator, "")
-        for cut in (str.rpartition, str.partition) if len(joined) >= 6 else ():
-            pieces = {name: cut(name.removesuffix(closing), separator) for name in joined}
-            pairs = {name: (first.strip(), last.strip()) for name, (first, _, last) in pieces.items()}
-            yield {name: pair for name, pair in pairs.items() if all(pair)}
-    for pattern in _CAMEL_CASES:
-        yield {name: (found[1], found[2]) for name in names if (found := pattern.fullmatch(name))}
-
-
 def evident_dots(rows: Dataset) -> Dots | None:
     """The objects that the rows are plainly answers about."""
+    dots = _rated(rows)
+    return None if _are_attributes(rows, dots) else dots
+
+
+def attribute_column(rows: Dataset) -> str | None:
+    """The column that says what each of a respondent's rows rates, where the objects head the other columns."""
+    is_headed = any(vocabulary.says(_ATTRIBUTES, str(name)) for name in rows.frame.columns[:MOST_KEYS])
+    dots = _rated(rows) if is_headed else None
+    return dots.column if dots and _are_attributes(rows, dots) else None
+
+
+def _are_attributes(rows: Dataset, dots: Dots | None) -> bool:
+    is_headed = dots is not None and vocabulary.says(_ATTRIBUTES, dots.column or "")
+    return is_headed and len(rows.numeric_variables) >= 3 and grid_headers(rows) is None
+
+
+def _rated(rows: Dataset) -> Dots | None:
     if rows.kind != "table" or rows.content == "vectors" or rows.frame.shape[1] > MOST_COLUMNS:
         return None
     keys = [name for name in key_columns(rows) if not is_time(rows.attributes[name])]
@@ -230,14 +189,12 @@ def evident_dots(rows: Dataset) -> Dots | None:
     if rated:
         # The objects' own groups are crossed with the respondents too.
         rated = [each for each in rated if not _groups_others(each, rated, max(panels, key=len), rows)]
-        # A serving order is crossed with the respondents just as the products are, but the answers hardly follow it.
-        # Of a number and a name for the same objects, the name is better.
-        best = max(rated, key=lambda each: (round(_separation(rows, each, keys), 9), each.values.dtype.kind != "f"))
+        best = max(rated, key=lambda each: _merit(rows, each, keys))
         return Dots("value", str(best.values.name))
     if not is_rated:
         return None
     # Three dots make no map, and are more often occasions than products.
-    if (grid := grid_of_things(rows)) and grid.has_proper_names and len(grid.names(grid.likeliest)) > 3:
+    if (grid := grid_of_things(rows)) and grid.is_side_certain and len(grid.names(grid.likeliest)) > 3:
         return Dots("header", part=grid.likeliest)
     # With no column for the respondent, each object has as many rows as there were respondents, or a telling header.
     for objects in things if len(levels) == 1 else ():
@@ -257,11 +214,6 @@ def _groups_others(key: Levels, others: list[Levels], raters: Levels, rows: Data
     finer = [each for each in others if len(each) > len(key) and each.decides(rows.attributes[key.values.name])]
     met = [np.count_nonzero(cells_of(raters, each)[1]) for each in (key, *finer)] if not raters.has_gaps else [0]
     return bool(max(met) > 1.5 * met[0])
-
-
-def grid_of_things(rows: Dataset) -> Headers | None:
-    grid = grid_headers(rows)
-    return grid if grid and 2 * len(grid.parts) >= len(rows.numeric_variables) and _names_things(grid) else None
 
 
 def _have_answered(raters: Levels, rows: Dataset, keys: list[str]) -> bool:
@@ -288,34 +240,24 @@ def _have_rated(raters: Levels, objects: Levels, is_rated: bool) -> bool:
     return bool(is_regular and (is_rated or (is_complete and "subj" not in str(raters.values.name).lower())))
 
 
+def _merit(rows: Dataset, objects: Levels, keys: list[str]) -> tuple[bool, float, bool, bool]:
+    """A serving order is crossed with the respondents just as the products are, but the answers hardly follow it.
+
+    Where they follow neither, or two columns stand for the same objects, names are better than numbers."""
+    header, separation = str(objects.values.name), round(_separation(rows, objects, keys), 6)
+    are_names = objects.values.dtype.kind != "f"
+    is_order = not are_names and vocabulary.says(_SERVING, header)
+    return not is_order, separation if separation >= 2 else 0, are_names, vocabulary.names_groups(header)
+
+
 def _separation(rows: Dataset, objects: Levels, keys: list[str]) -> float:
-    """How far the variables differ between the objects: their mean F, up to a factor."""
+    """How far the variables differ between the objects: about their mean F, which chance makes 1."""
     names = [name for name in rows.numeric_variables[:50] if name not in keys]
     values = rows.frame.iloc[: 20 * GLANCE][names].select_dtypes("number")
     means = values.groupby(objects.codes[: len(values)]).transform("mean")
     shares = means.var() / values.var()
     # A column that the objects settle, as their own number, says nothing of the answers.
-    return float(shares[shares < 1 - 1e-9].mean() / (len(objects) - 1))
-
-
-def _names_things(grid: Headers) -> bool:
-    """`Q1_2` and `anx_3` only number a battery's questions, unless many names have each; two prefixes may be names'."""
-    sides = [grid.names(part) for part in get_args(Part)]
-    named = [names for names in sides if _are_blinding_codes(names) or np.mean(list(map(_is_serial, names))) < 0.5]
-    is_full = len(grid.parts) == len(sides[0]) * len(sides[1])
-    return min(map(len, sides)) >= 3 and (len(named) == 2 or (is_full and any(len(names) >= 6 for names in named)))
-
-
-def _is_serial(name: str) -> bool:
-    return bool(re.fullmatch(r"\D{0,4}\d+\w?", name))
-
-
-def _are_blinding_codes(names: list[str]) -> bool:
-    """Three digits drawn at random, as products get in a tasting: neither round nor in even steps."""
-    if len(names) < 3 or not all(re.fullmatch("[1-9][0-9]{2}", name) for name in names):
-        return False
-    codes = np.sort(np.array(names, dtype=int))
-    return bool(np.ptp(codes) >= 15 * len(codes) and len(set(np.diff(codes))) > 1 and np.mean(codes % 5 == 0) <= 0.5)
+    return float(shares[shares < 1 - 1e-9].mean() * len(values) / (len(objects) - 1))
 
 
 def _are_numbered(rows: Dataset, objects: Levels) -> bool:

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mds_core.data import surveys
+from mds_core.data import grids, surveys
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts import codes
 from mds_core.data.doubts.doubt import LETTERS, Doubt
 from mds_core.data.doubts.keys import are_names, are_people, has_names, keys_of, name_of
 from mds_core.data.doubts.records import FEW_MEASURES, crossed_cells, long_form
 from mds_core.data.levels import Levels, are_planned
+from mds_core.data.pooling import one_per_header
 from mds_core.data.shape import Dots, other_part
 from mds_core.errors import Answer
 from mds_core.support.wording import listing
@@ -51,13 +52,15 @@ def several_rows(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
 
 
 def evident_answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
+    if column := surveys.attribute_column(data):
+        return _about(data, [Dots("header", part="last"), Dots("value", column)])
     dots = surveys.evident_dots(data)
     return _about(data, [dots]) if dots else None
 
 
 def _answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     """On less evidence than the dashboard needs to pool the rows unasked."""
-    if data.content == "reads" or data.frame.shape[1] > surveys.MOST_COLUMNS:
+    if data.content == "reads" or data.frame.shape[1] > grids.MOST_COLUMNS:
         return None
     if len(numbers.columns) <= FEW_MEASURES and crossed_cells(data):
         return None
@@ -66,7 +69,7 @@ def _answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     on_one_scale = _share_a_scale(numbers)
     keys, is_unnamed = keys_of(data), (data.content == "measurements" or on_one_scale) and not has_names(data)
     are_ratings = surveys.are_ratings(data, list(map(name_of, keys)))
-    if (are_ratings or on_one_scale) and (grid := surveys.grid_of_things(data)):
+    if (are_ratings or on_one_scale) and (grid := grids.grid_of_things(data)):
         return _about(data, [Dots("header", part=part) for part in (grid.likeliest, other_part(grid.likeliest))])
     things = [key for key in keys if len(key) >= 3 and not are_people(key)]
     # Unless they are rated, numbers that cross with people are visits or doses more often than products.
@@ -77,6 +80,10 @@ def _answers(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
         if (are_ratings or on_one_scale or are_names(objects))
         and any(are_planned(raters, objects) for raters in panels)
     ]
+    # Names that cross with a few numbers are as likely varieties in their replicates as a panel with its products.
+    rounds = [key for key in found if surveys.names_occasions(name_of(key)) or not (are_ratings or are_names(key))]
+    others = [key for key in things if key not in found and are_names(key)]
+    found += [key for key in others if any(are_planned(key, each) for each in rounds)]
     if not found and is_unnamed and len(numbers.columns) >= 2:
         # A panel rates each object equally often. Reviews and specimens begin with the name of one of many.
         first = next((name for name in data.frame.columns if name in map(name_of, keys) or name in numbers), None)
@@ -117,12 +124,17 @@ def _trials(data: Dataset) -> Doubt | None:
 
 
 def _about(data: Dataset, likely: list[Dots]) -> Doubt:
-    grid = surveys.grid_headers(data) if likely[0].part else None
     found = [
-        (listing(grid.names(dots.part), 2), {"one_per_header": dots.part})
-        if grid and dots.part
+        (listing(_headed(data, dots), 2), {"one_per_header": dots.part})
+        if dots.part
         else (f"each '{dots.column}'", {"one_per": dots.column})
         for dots in likely
     ]
     choices = tuple(Answer(f"Map {objects}", options) for objects, options in found)
     return Doubt("dots", f"Are the rows answers or readings about {found[0][0]}?", choices, "Map the rows")
+
+
+def _headed(data: Dataset, dots: Dots) -> list[str]:
+    if dots.part and (grid := grids.grid_headers(data)):
+        return grid.names(dots.part)
+    return list(one_per_header(data, None, data.shape.changed(dots=dots)).labels)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mds_core.data import vocabulary
+from mds_core.data.grids import grid_among
 from mds_core.data.read_options import LeftOut, Part, ReadOptions
 from mds_core.data.vocabulary import NamedKind
 from mds_core.errors import InputError
@@ -16,7 +17,9 @@ from mds_core.reading.notes import Note, Notes, Skipped, kept_by
 from mds_core.reading.numerals import MARK, NUMBER, TEXT, matches
 from mds_core.reading.structure import headers, programs
 from mds_core.reading.structure.endings import end_of_data, without_repeated_header
+from mds_core.reading.structure.pair_names import pairs_named
 from mds_core.support.arrays import Flags
+from mds_core.support.phrases import is_code
 from mds_core.support.wording import count, listing
 
 
@@ -92,7 +95,7 @@ def find_block(sheet: Sheet, options: ReadOptions) -> Block:
     if grid.height == 0:
         raise InputError("The file holds only comments, and no data.")
     grid = _with_marks_as_labels(grid)
-    grid, given, notes = _by_program(grid, given)
+    grid, given, questions, notes = _by_program(grid, given)
     head = headers.find_head(grid, given, "units" in options.keep, bool(options.transpose))
     below_header = body = grid.take(slice(head.first_data_row, None))
     notes += [*_titles(grid, head.top), *head.notes]
@@ -101,7 +104,7 @@ def find_block(sheet: Sheet, options: ReadOptions) -> Block:
     end = end_of_data(body, notes, keep_notes="notes" in options.keep)
     outside = [*range(head.top)[-20:], *range(grid.height - min(body.height - end, 5), grid.height)]
     context = tuple(" ".join(grid.row(row)).strip() for row in outside[::-1])
-    body, names = body.take(slice(end)), head.names
+    body, names = body.take(slice(end)), _with_questions(head.names, questions)
     if head.row is not None:
         names = _shifted(sheet, grid, head.row, body, names, notes)
         _refuse_long_rows(sheet, grid, head.row, body, names)
@@ -132,15 +135,30 @@ def _with_marks_as_labels(grid: Grid) -> Grid:
     return replace(grid, forms=forms)
 
 
-def _by_program(grid: Grid, header_row: int | None) -> tuple[Grid, int | None, Notes]:
-    """A known program's header needs no guessing, and nor do the rows that it puts under it."""
+def _by_program(grid: Grid, header_row: int | None) -> tuple[Grid, int | None, list[str], Notes]:
+    """A known program's header needs no guessing, nor do the rows under it. The first of those has the questions."""
     program = programs.program_of(grid.take(slice(1), slice(1000)).row(0))
     if program is programs.NONE or header_row not in (None, grid.row_number(0)):
-        return grid, header_row, []
+        return grid, header_row, [], []
     ends = [row for row in range(1, min(grid.height, 3)) if re.match(program.last_header, grid.cell(row, 0))]
     rows = list(range(1, max(ends, default=0) + 1))
     notes: Notes = [Skipped(f"Row {grid.row_number(row)}, a further header of {program.name}'s.") for row in rows]
-    return grid.take(np.delete(np.arange(grid.height), rows)) if rows else grid, grid.row_number(0), notes
+    if not rows:
+        return grid, grid.row_number(0), [], notes
+    return grid.take(np.delete(np.arange(grid.height), rows)), grid.row_number(0), grid.row(1), notes
+
+
+def _with_questions(names: list[str], questions: list[str]) -> list[str]:
+    """A code such as `Q2_1` is followed by its question, where only the questions name a grid's objects or pairs."""
+    if not questions:
+        return names
+    program = programs.program_of(names)
+    asked = {j: f"{name} {questions[j]}" for j, name in enumerate(names) if is_code(name) and not program.owns(name)}
+    if pairs := pairs_named(asked):
+        return [asked[j] if j in pairs[0] else name for j, name in enumerate(names)]
+    grid = grid_among(list(asked.values()))
+    telling = grid.parts if grid and grid.names_things else {}
+    return [asked[j] if asked.get(j) in telling else name for j, name in enumerate(names)]
 
 
 def _titles(grid: Grid, rows: int) -> Notes:

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mds_core.data.grids import MOST_COLUMNS
 from mds_core.data.read_options import LeftOut, ReadOptions
 from mds_core.data.reading_facts import CodesAsGaps
-from mds_core.data.surveys import MOST_COLUMNS, names_people
+from mds_core.data.surveys import names_people
 from mds_core.errors import InputError
 from mds_core.reading import numerals
 from mds_core.reading.grid import Grid

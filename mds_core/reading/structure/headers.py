@@ -11,13 +11,15 @@ from mds_core.data import vocabulary
 from mds_core.data.read_options import LeftOut
 from mds_core.errors import InputError
 from mds_core.reading.grid import Grid, tally
-from mds_core.reading.notes import Note, Notes, kept_by
+from mds_core.reading.notes import Note, Notes, Skipped, kept_by
 from mds_core.reading.numerals import NUMBER
 from mds_core.reading.structure import number_headers
 from mds_core.support.arrays import Flags, Indices
 
 DEPTH = 100
 """The header is looked for in this many rows."""
+_UNNAMED = re.compile(r"Unnamed: \d+")
+"""What pandas makes of a blank header."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ def find_head(grid: Grid, row_number: int | None, keep_units: bool, transposed: 
             names = [name or cell for name, cell in zip(names, sample.row(start), strict=True)]
             if sample.is_number[start].any():
                 notes.append(LeftOut(f"Row {sample.row_number(start)} was taken as a second header.", kept_by("units")))
+        elif _heads_the_items(sample, header, start, names):
+            names = _with_items(names, sample.row(start))
+            notes.append(Skipped(f"Row {sample.row_number(start)}, which completes the header.", kept_by("units")))
+        elif number_headers.only_numbers_the_columns(sample.take(slice(start, None))):
+            notes.append(LeftOut(f"Row {sample.row_number(start)} only numbers the columns.", kept_by("units")))
         elif _is_units_row(sample, start, numeric) and not (transposed and _has_a_name(sample, start)):
             cells = ", ".join([cell for cell in sample.row(start) if cell][:4])
             words = f"Row {sample.row_number(start)} ({cells[:60]}) was skipped, as units or a second header."
@@ -80,6 +87,8 @@ def _header_row(sample: Grid, numeric: Flags) -> int | None:
         return _header_of_words(sample, filled)
     if _repeats_under_groups(sample, first) and not _repeats_under_groups(sample, first, below=1):
         return first
+    if _counts_under_groups(sample, first) and not _counts_under_groups(sample, first, below=1):
+        return first
     wordy = [
         row
         for row in range(min(first, DEPTH))
@@ -108,6 +117,16 @@ def _repeats_under_groups(sample: Grid, row: int, below: int = 0) -> bool:
     groups = [tuple(cells[start:end]) for start, end in pairwise([*starts.tolist(), sample.width]) if end > start + 1]
     usual, times = max(Counter(groups).items(), key=lambda each: each[1], default=((), 0))
     return times >= (3 if len(usual) > 2 else 6) and len(set(usual) - {""}) == len(usual)
+
+
+def _counts_under_groups(sample: Grid, row: int, below: int = 0) -> bool:
+    """Whether the numbers under each merged name in the row above count up, as those of a scale's items do."""
+    if not _follows_on(sample, row) or row + below >= sample.height or sample.is_number[row + below, 0]:
+        return False
+    starts, numbers = np.flatnonzero(sample.is_text[row - 1]), sample.numbers[row + below]
+    groups = [numbers[start:end] for start, end in pairwise([*starts.tolist(), sample.width]) if end > start + 1]
+    steps = [step for group in groups for step in np.diff(group[~np.isnan(group)])]
+    return len(steps) >= 4 and set(steps) == {1}
 
 
 def _is_over_the_header(sample: Grid, row: int, numeric: Flags) -> bool:
@@ -249,6 +268,24 @@ def _names_the_keys(sample: Grid, header: int, row: int, numeric: Flags) -> bool
     nameless = ~sample.filled[header]
     is_lower = nameless[:2].all() and sample.is_text[row, nameless].all() and numeric[nameless].any()
     return bool(is_lower and row == header + 1 and sample.is_number[row].any())
+
+
+def _heads_the_items(sample: Grid, header: int, row: int, names: list[str]) -> bool:
+    """SurveyMonkey writes a question over its first column alone, and each column's item on the next row."""
+    if row != header + 1 or sample.filled[row, 0] or not (names[0] and sample.filled[row + 1, 0]):
+        return False
+    nameless = np.array([not name or _UNNAMED.fullmatch(name) is not None for name in names])
+    nameless &= sample.filled[row:].any(axis=0)
+    are_words = sample.is_text[row].sum() > sample.is_number[row].sum() and not sample.filled[row, 1]
+    return bool(are_words and nameless.any() and sample.filled[row, nameless].all())
+
+
+def _with_items(questions: list[str], items: list[str]) -> list[str]:
+    names, question = [], ""
+    for own, item in zip(questions, items, strict=True):
+        question = own if own and not _UNNAMED.fullmatch(own) else question
+        names.append(f"{question} - {item}" if item and not vocabulary.says(vocabulary.PLACEHOLDER, item) else own)
+    return names
 
 
 def _is_units_row(sample: Grid, row: int, numeric: Flags) -> bool:

@@ -34,6 +34,17 @@ def is_header(rows: Grid, numeric: Flags, has_rival: bool) -> bool:
     )
 
 
+def only_numbers_the_columns(rows: Grid) -> bool:
+    """`(1), (2), (3)` under a statistical office's header; without brackets, only if a column of names has one too."""
+    if rows.width < 3 or abs(rows.numbers[0, 0]) != 1 or not rows.filled[0].all():
+        return False
+    # Excel saves a typed `(1)` as -1.
+    found = [re.fullmatch(r"([(\[-]?)(\d+)[)\]]?( ?=.*)?", cell) for cell in rows.row(0)]
+    if not all(each and each[2] == str(number) for number, each in enumerate(found, 1)):
+        return False
+    return all(each and each[1] for each in found) or bool(rows.is_text[1:].all(axis=0).any())
+
+
 def has_a_slip(grid: Grid, row: int, numeric: Flags) -> bool:
     """One word among numbers that are not a run of years or the like: a mistyped cell, and no header."""
     words, values = np.flatnonzero(grid.is_text[row] & numeric), grid.numbers[row, grid.is_number[row] & numeric]

@@ -30,7 +30,8 @@ class Program:
         return re.fullmatch(self.own_columns, header, re.IGNORECASE) is not None
 
 
-_SAVED_BY_SPSS = r"CLU\d+_\d+|QCL_\d+|FAC\d+_\d+|filter_\$"
+_SAVED_BY_SPSS = r"CLU\d+_\d+|QCL_\d+|FAC\d+_\d+|(MAH|ZRE|ZPR)_\d+|filter_\$"
+_LAST_PAGE = "Letzte Seite|Dernière page|[ÚU]ltima p[áa]gina|Laatste pagina"
 PROGRAMS = (
     Program(
         "Qualtrics",
@@ -38,7 +39,7 @@ PROGRAMS = (
         r"(Start|End|Recorded) ?Date|Status|Response ?(Type|Id|Set)|IP ?Address|Progress|Duration.*seconds.*|Finished"
         r"|Recipient.*|External.*Reference|Location ?(L\w+|Accuracy)|Distribution ?Channel|User ?Language"
         r"|Q_\w+|SC\d+|.*_DO(_.*)?|.*[ _.]((First|Last)[ .]Click|Page[ .]Submit|Click[ .]Count)",
-        last_header=r"\{.ImportId",
+        last_header=r"\{.ImportId|Start ?Date$",
         label="ResponseId",
     ),
     Program(
@@ -62,9 +63,24 @@ PROGRAMS = (
     ),
     Program(
         "LimeSurvey",
-        r"(id|Response ID)\t(submitdate|Date submitted)\t",
+        rf"(id|Response ID)\t(submitdate|Date submitted)\t|[^\t]*\bID\b[^\t]*\t[^\t]*\t({_LAST_PAGE})\t",
         r"submitdate|Date .*|last ?page|start ?language|seed|token|startdate|datestamp|ipaddr|refurl|interviewtime"
-        r"|(Total|Group|Question) time.*|groupTime\d+",
+        r"|(Total|Group|Question) time.*|groupTime\d+"
+        rf"|{_LAST_PAGE}|Start-?(Sprache|taal)|Langue de départ|(Lenguaje|Idioma) inicial|Lingua iniziale"
+        r"|Zufallsgeneratorstartwert|Tête de série|Semilla|Semente|Seme|Zaad|(Gesamt|Gruppen|Fragen?)zeit(:.*)?"
+        r"|(Temps|Ti?empo) totale?|Totale tijd|(Durée pour|Ti?empo (de|do|da|per)\w*|Groepstijd|Vraagtijd)\b.*:.*",
+    ),
+    Program(
+        "SoSci Survey",
+        r"CASE\t(SERIAL\t)?(REF\t)?QUESTNNR\t",
+        r"SERIAL|REF|QUESTNNR|MODE|LANGUAGE|STARTED|TIME(\d+|_SUM|_RSI)|MAILSENT|LASTDATA|STATUS|FINISHED|Q_VIEWER"
+        r"|(LAST|MAX)PAGE|MISSING|MISSREL|DEG_\w+",
+        label="CASE",
+    ),
+    Program(
+        "REDCap",
+        r"(.*\t)?redcap_\w+\t|(record|study|participant)[_ ]id\t(.*\t)?(\w+_complete|Complete\?)\t",
+        r"redcap_(survey_identifier|repeat_instance|data_access_group)|\w+_(complete|timestamp)|Complete\?",
     ),
     Program(
         "Microsoft Forms",

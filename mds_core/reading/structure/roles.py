@@ -1,5 +1,6 @@
 """Columns of numbers that describe a row without measuring it, and so stay out of the distance."""
 
+import re
 from math import lgamma, log
 
 import numpy as np
@@ -14,6 +15,9 @@ from mds_core.support.arrays import Floats
 
 CHANCE = 0.002
 """That answers fall on every value equally often, below which the column was planned."""
+MOST_MEANS = 100
+"""The rows of a table of means."""
+_SPREAD = re.compile(r"(.* )?(sd|s d|se|s e|sem|std|st ?dev|std (dev|err)\w*|standard (deviation|error))( .*)?")
 
 
 def set_aside(block: Block, variables: list[int]) -> dict[str, list[int]]:
@@ -29,6 +33,7 @@ def set_aside(block: Block, variables: list[int]) -> dict[str, list[int]]:
         ("survey weights", _survey_weights),
         ("coordinates", _coordinates),
         ("the axes of an earlier map", _saved_axes),
+        ("the spreads of the means beside them", _spreads_of_means),
         ("codes or background before a battery of ratings", _before_a_battery),
         ("sums or means of other columns", sums_among),
         ("copies of columns that are no variables", _repeating_the_rest),
@@ -158,6 +163,16 @@ def _coordinates(block: Block, variables: list[int]) -> list[int]:
     if set(letters) == {"x", "y"} and len(variables) >= 7:
         found += letters.values()
     return sorted(found)
+
+
+def _spreads_of_means(block: Block, variables: list[int]) -> list[int]:
+    """In a short table that gives nearly every mean its `SD`. A long one holds features, such as those of signals."""
+    if block.body.height > MOST_MEANS or len(variables) > 1000:
+        return []
+    spreads = {j for j in variables if vocabulary.says(_SPREAD, block.names[j])}
+    means = [j for j in variables if j not in spreads]
+    followed = [j for j in means if j + 1 in spreads]
+    return sorted(spreads) if len(followed) >= max(2, 0.75 * len(means)) else []
 
 
 def _saved_axes(block: Block, variables: list[int]) -> list[int]:

@@ -27,12 +27,12 @@ def sums_among(block: Block, variables: list[int]) -> list[int]:
 
 
 def copies_among(block: Block, variables: list[int]) -> list[int]:
-    """Z-scores, other units and the like, which would make a variable count twice. The first of each kind stays."""
+    """Z-scores, reversed items and other units, which would make a variable count twice. The first stays."""
     if not 6 <= len(variables) <= MOST_ITEMS or block.body.height < 30 or block.body.transposed:
         return []
     numbers = pd.DataFrame(block.body.numbers[:ROWS][:, variables])
-    # Rare species, and columns of few values, agree by chance.
-    numbers = numbers.loc[:, (numbers.nunique() >= 8) & ((numbers == 0).mean() < 0.3)]
+    # Rare species, ticks, and columns that nearly always have one value agree by chance.
+    numbers = numbers.loc[:, (numbers.nunique() >= 3) & ((numbers == numbers.median()).sum() <= 0.7 * numbers.count())]
     hopeful = np.argwhere(np.tril(numbers.iloc[:100].corr(min_periods=20).abs().to_numpy() > 1 - 1e-7, -1))
     pairs = np.array(variables)[numbers.columns.to_numpy(np.intp)[hopeful[:MOST_ITEMS]]]
     found = sorted({int(pair[0]) for pair in pairs if _are_in_step(block.body.numbers[:, pair])})
