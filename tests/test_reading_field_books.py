@@ -187,3 +187,13 @@ def test_ratings_on_which_people_agree_are_no_sort():
     for noise in np.linspace(0.3, 3, 20):
         marks = np.clip(rng.normal(rng.uniform(0.5, 5.5, (20, 1)), noise, (20, 14)).round(), 1, 5)
         assert read_back(closed_sort().mul(0).add(marks).astype(int).to_csv()).kind == "table"
+
+
+def test_finds_under_any_header_are_not_averaged_in_silence():
+    rng = np.random.default_rng(0)
+    finds = pd.DataFrame(
+        {"hely": rng.choice(SITES, 400), "faj": rng.choice(SPECIES, 400), "db": rng.geometric(0.3, 400)}
+    )
+    data = answered(finds.to_csv(index=False), label_column="hely", variable_column="faj", value_column="db")
+    same(data, finds.pivot_table("db", "hely", "faj", "sum", fill_value=0))
+    assert data.content == "counts" and not [doubt for doubt in doubts(data) if doubt.among]

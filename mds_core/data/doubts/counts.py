@@ -6,14 +6,14 @@ import pandas as pd
 from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts.codes import are_whole
-from mds_core.data.doubts.doubt import LETTERS, MOST_COLUMNS, Doubt, spoken_for
+from mds_core.data.doubts.doubt import LETTERS, MOST_COLUMNS, Doubt, are_of_one_kind, spoken_for
 from mds_core.errors import Answer
 from mds_core.support.wording import listing
 
 
 def counts_among_measurements(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     """Field sheets have the conditions at each site, and then a column for each species."""
-    if data.content == "reads" or len(numbers) < 6 or not 6 <= numbers.shape[1] <= MOST_COLUMNS:
+    if are_of_one_kind(data) or len(numbers) < 6 or not 6 <= numbers.shape[1] <= MOST_COLUMNS:
         return None
     block = _sparsest_block(numbers)
     others = numbers.drop(columns=[*block.columns, *spoken_for(data.shape)], errors="ignore")

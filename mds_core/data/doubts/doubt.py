@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from mds_core.data.dataset import Dataset
 from mds_core.data.read_options import ReadOptions
 from mds_core.data.shape import Dots, Shape
 from mds_core.errors import Answer
@@ -53,6 +54,14 @@ def reshaped(shape: Shape, options: Mapping[str, Any]) -> Shape:
 def spoken_for(shape: Shape) -> set[str]:
     """The columns about which a choice has been made."""
     return {*dict(shape.roles), *dict(shape.scores), *dict(shape.weights), *shape.reversed}
+
+
+def are_of_one_kind(data: Dataset) -> bool:
+    """Whether every variable is surely a count, as when they were all one column of a long table."""
+    options = data.source.options
+    return data.content == "reads" or (
+        data.content == "counts" and bool(options.value_column or options.variable_column)
+    )
 
 
 def _call(options: Mapping[str, Any]) -> str:

@@ -8,6 +8,7 @@ from mds_core.data.dataset import Dataset
 from mds_core.data.doubts import hints
 from mds_core.data.doubts.codes import MOST_CODES, are_whole
 from mds_core.data.doubts.derived import derived
+from mds_core.data.doubts.doubt import are_of_one_kind
 from mds_core.data.levels import GLANCE, Levels, is_text
 from mds_core.support.arrays import Flags
 
@@ -18,7 +19,7 @@ LEADING = 8
 
 def suspected_strays(data: Dataset, numbers: pd.DataFrame) -> dict[str, str]:
     """Each with what it looks like."""
-    if len(numbers) < FEWEST_ROWS or len(data.variables) < 4 or numbers.empty or data.content == "reads":
+    if len(numbers) < FEWEST_ROWS or len(data.variables) < 4 or numbers.empty or are_of_one_kind(data):
         return {}
     found = dict.fromkeys(numbers.columns.intersection(_numbering_names(data)), "codes")
     found |= dict.fromkeys(_averaging_one(data, numbers), "survey weights")

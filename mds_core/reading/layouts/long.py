@@ -130,12 +130,13 @@ def _spread(block: Block, crossing: Crossing, options: ReadOptions) -> Dataset:
     given = np.ones(body.height) if value is None else columns.listed_values(block, value, options.bad_cells, notes)
     # Where most combinations have no row, and that is said to mean zero, what was found is listed.
     cells = len(objects) * len(variables)
-    is_list = options.blanks == "zero" and keys.combinations_in(objects, variables) < 0.7 * cells
+    are_tallies = counts.are_tallies(given)
+    is_list = options.blanks == "zero" and (are_tallies or keys.combinations_in(objects, variables) < 0.7 * cells)
     are_counts = value is None or holds_counts(block, value) or (is_list and not (given < 0).any())
     table = _cells(objects, variables, given, are_counts, notes)
     has_zeros = options.blanks == "zero" or (are_counts and options.blanks is None)
     if options.blanks is None and not are_counts:
-        counts.check_blanks(table[:2000])
+        counts.check_blanks(table[:2000], are_tallies)
     table = _with_unlisted(table, objects, variables, has_zeros, notes)
     others = [j for j in range(body.width) if j not in (across, value) and [j] != naming]
     beside = keys.constant_within(block, objects, others)

@@ -155,10 +155,16 @@ def are_marked_unknown(body: Grid) -> bool:
     return bool(unknown > 0.1 * top.forms.size)
 
 
-def check_blanks(values: Floats) -> None:
-    """Asks about a table that has many blanks where one of counts would have its zeros."""
+def are_tallies(values: Floats) -> bool:
+    """As the numbers in a list of finds are: whole, never zero, most often 1, and now and then past any scale."""
+    found = pd.Series(values[:SAMPLE_CELLS]).value_counts().index.to_numpy()
+    return bool(len(found) and found[0] == found.min() == 1 and found.max() > 10 and _are_whole(found))
+
+
+def check_blanks(values: Floats, from_tallies: bool = False) -> None:
+    """Asks about a table that has blanks where one of counts would have its zeros."""
     values = values[:, ~np.isnan(values).all(axis=0)]
-    if _lack_zeros(values) and not (values < 0).any():
+    if (_lack_zeros(values) or (from_tallies and np.isnan(values).any())) and not (values < 0).any():
         blank = np.isnan(values)
         raise Question(
             f"{blank.mean():.0%} of the cells are blank or struck out and hardly any is 0, as in counts typed without "
