@@ -197,3 +197,8 @@ def test_finds_under_any_header_are_not_averaged_in_silence():
     data = answered(finds.to_csv(index=False), label_column="hely", variable_column="faj", value_column="db")
     same(data, finds.pivot_table("db", "hely", "faj", "sum", fill_value=0))
     assert data.content == "counts" and not [doubt for doubt in doubts(data) if doubt.among]
+
+
+def test_a_column_headed_m_is_an_object_where_no_sd_follows():
+    far = pd.DataFrame(squareform(pdist(counts())).round(1), SITES, list("MNOPQRST"))
+    assert_allclose(read_back(far.rename_axis(None).to_csv()).frame, far)

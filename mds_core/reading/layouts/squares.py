@@ -105,7 +105,8 @@ def _read(block: Block, label: int | None, has_diagonal: bool | None) -> Found |
         return None
     kept = _without_trailing_numbers(block, kept)
     rows = [] if label is None else labels.label_texts(body, label).to_pylist()
-    kept = [j for j in kept if block.names[j] not in ("M", "SD", "Mean") or block.names[j] in rows] or kept
+    if "SD" not in rows and [block.names[j] for j in kept[:2]] in (["M", "SD"], ["Mean", "SD"]):
+        kept = kept[2:] or kept
     heads = [block.names[j] for j in kept] if any(block.names[j] for j in kept) else []
     cells = block.with_columns(kept)
     values = right_aligned(cells.body.numbers)

@@ -156,9 +156,11 @@ def are_marked_unknown(body: Grid) -> bool:
 
 
 def are_tallies(values: Floats) -> bool:
-    """As the numbers in a list of finds are: whole, never zero, most often 1, and now and then past any scale."""
-    found = pd.Series(values[:SAMPLE_CELLS]).value_counts().index.to_numpy()
-    return bool(len(found) and found[0] == found.min() == 1 and found.max() > 10 and _are_whole(found))
+    """As the numbers in a list of finds are: whole and never zero; mostly 1, or often so and now and then large."""
+    shares = pd.Series(values[:SAMPLE_CELLS]).value_counts(normalize=True)
+    found = shares.index.to_numpy()
+    is_from_one = len(found) > 2 and found[0] == found.min() == 1 and _are_whole(found)
+    return bool(is_from_one and (found.max() > 10 or shares.iloc[0] > 0.6))
 
 
 def check_blanks(values: Floats, from_tallies: bool = False) -> None:
