@@ -235,7 +235,7 @@ def test_spellings_of_a_category_are_merged_but_codes_are_not():
 
 
 def test_a_unit_is_taken_off_only_if_the_whole_column_has_it():
-    data = read_back("n,mass,size,x\na,12 kg,5 m,1\nb,7.5 kg,40 cm,5\nc,,2 m,2\nd,30 kg,2 m,2\n")
+    data = read_back("n,mass,size,x\na,12 kg,5 m,1\nb,7.5 kg,40 oz,5\nc,,2 m,2\nd,30 kg,2 m,2\n")
     np.testing.assert_array_equal(data.frame["mass"], [12, 7.5, np.nan, 30])
     assert data.numeric_variables == ["mass", "x"]
     assert noted(data, "'kg'") and noted(data, "'size'", "text")

@@ -30,7 +30,7 @@ _READING_HELP = {
     "na_values": 'a code for "no answer", such as 99, or COLUMN=CODE; may be repeated',
     "negatives": "what becomes of a dissimilarity below zero",
     "diagonal": "whether a triangle has each object's value with itself",
-    "keep": "read a part that looks like no data, or leave codes, lists or dittos as they are; may be repeated",
+    "keep": "read a part that looks like no data, or leave codes, lists, dittos or text as they are; may be repeated",
 }
 """For the options that their rule does not explain."""
 

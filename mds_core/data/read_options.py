@@ -15,7 +15,7 @@ Triangle = Literal["lower", "upper", "mean"]
 Decimal = Literal[".", ","]
 BadCells = Literal["gap", "text", "limit"]
 Filling = Literal["zero", "gap"]
-Part = Literal["totals", "units", "notes", "strays", "levels", "sheets", "codes", "lists", "dittos"]
+Part = Literal["totals", "units", "notes", "strays", "levels", "sheets", "codes", "lists", "dittos", "text"]
 """What the reader leaves out or takes apart, unless it is told to keep it."""
 
 CHOICES: dict[str, tuple[str, ...]] = {

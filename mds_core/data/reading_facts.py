@@ -84,12 +84,28 @@ class LimitsSubstituted(Fact, frozen=True):
     """Censored values, such as `<0.05`."""
 
     cells: int
+    unstated: int = 0
+    """Those, such as `BDL`, that do not give their limit."""
+
+    @property
+    def sentence(self) -> str:
+        rest = f" For {self.unstated:,}, the limit was taken as the variable's lowest limit or value."
+        return (
+            f"Censored values ({count(self.cells, 'cell')}) were replaced by half the limit if below it, "
+            f"and by the limit if above.{rest if self.unstated else ''}"
+        )
+
+
+class CoversTransformed(Fact, frozen=True):
+    """Braun-Blanquet classes, such as `r`, `+` and `2a`."""
+
+    cells: int
 
     @property
     def sentence(self) -> str:
         return (
-            f"Censored values ({count(self.cells, 'cell')}) were replaced by half the limit if below it, "
-            "and by the limit if above."
+            f"Braun-Blanquet cover classes ({count(self.cells, 'record')}) were transformed to the ordinal scale "
+            "from 1 to 9 of van der Maarel (1979, Vegetatio 39, 97–114)."
         )
 
 

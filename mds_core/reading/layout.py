@@ -24,10 +24,12 @@ from mds_core.reading.layouts.vectors import vector_table_in
 from mds_core.reading.structure import exports, labels, piles
 from mds_core.reading.structure.block import Block, find_block
 from mds_core.reading.structure.censored import with_limits_substituted
+from mds_core.reading.structure.code_lists import with_code_lists_as_text
 from mds_core.reading.structure.coded_gaps import with_coded_gaps
 from mds_core.reading.structure.decimals import with_true_values
 from mds_core.reading.structure.dittos import filled_down
 from mds_core.reading.structure.levels import at_level
+from mds_core.reading.structure.notations import with_notations_read
 from mds_core.reading.structure.units import without_shared_unit
 from mds_core.support.wording import count, listing
 
@@ -97,6 +99,7 @@ def _block_of(sheet: Sheet, options: ReadOptions) -> tuple[Block, Decimal | None
         column = block.find(block.program.level)
         level = options.level or block.body.cell(0, column)
         block = at_level(block, block.body.column(column), level, block.mention(column))
+    block = with_notations_read(with_code_lists_as_text(block, options.decimal, sheet.delimiter))
     block = with_limits_substituted(block) if options.bad_cells == "limit" else block
     block, decimal = with_true_values(block, options.decimal, sheet.delimiter)
     return with_coded_gaps(without_shared_unit(block), options, sheet.value_labels), decimal
@@ -153,7 +156,8 @@ def _beside_those_kept(part: LeftOut, options: ReadOptions) -> LeftOut:
 
 
 def sheet_annotations(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
-    block, _ = with_true_values(find_block(sheet, options), options.decimal, sheet.delimiter)
+    block = with_code_lists_as_text(find_block(sheet, options), options.decimal, sheet.delimiter)
+    block, _ = with_true_values(with_notations_read(block), options.decimal, sheet.delimiter)
     body = block.body
     if body.width < 2 or body.height == 0:
         raise InputError(

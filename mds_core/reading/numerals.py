@@ -31,7 +31,10 @@ _MARKS = (
     r"(?i)^([-–—−.:?*…_]+|n\.? ?/? ?a\.?|-?nan|<na>|nat|null|none|nil|missing|n\.?/?d\.?|k\.? ?a\.?|\\n|: [a-z]{1,3}"
     r"|#[^1-9!?]+[!?]|#n/?[advb]|#н/д|#getting_data|err:\d+|not (available|applicable)|no data)$"
 )
-_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Ft|Rs\.?|円|元)"
+_CURRENCY = (
+    r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|IDR|BRL|MXN"
+    r"|kr\.?|zł|Kč|Ft|R[sp]\.?|руб\.?|円|元)"
+)
 _SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "円": "¥", "￥": "¥", "INR": "₹", "PLN": "zł"}
 _DRESSED = (
     rf"^'?(?P<open>\(?)(?P<sign>[-+]?) ?(?:{_CURRENCY} ?)?(?P<inner>[-(]?) ?"

@@ -14,12 +14,15 @@ from mds_core.support.arrays import Floats
 SHORTEST = 5
 """A shorter list in a cell of text is a place, a range or a box, and no embedding."""
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
-_START = re.compile(rf"[\[({{]+ ?({_NUMBER}[, ]+){{{SHORTEST - 2}}}({_NUMBER}[, ]+{_NUMBER}|\.\.\.)")
+_START = re.compile(rf"[\[({{]+ *({_NUMBER}[, ]+){{{SHORTEST - 2}}}({_NUMBER}[, ]+{_NUMBER}|\.\.\.)")
 _BARE_START = re.compile(rf"(-?\d+\.\d+([eE][-+]?\d+)?[,;| ]+){{{2 * SHORTEST}}}")
+_PRINTED = r"(?:np\.|numpy\.|tf\.)?(?:float\d*|int\d*|array|[tT]ensor)\(|, *(?:dtype|device|grad_fn|shape)=.*|\)"
+"""What NumPy and PyTorch print around their numbers."""
 
 
 def spells_a_vector(text: str) -> bool:
     """Lists of whole numbers, which are as often IDs or tags, must be long; and so must those without brackets."""
+    text = re.sub(_PRINTED, "", text[:2000])
     is_bracketed = _START.match(text) is not None and ("." in text or text.count(",") >= 15)
     return is_bracketed or _BARE_START.match(text) is not None
 
@@ -39,6 +42,8 @@ def holds_vectors(kind: Any) -> bool:
 def vectors_in(cells: Any, name: str) -> Floats:
     """A row for each of an Arrow array's lists or texts, and NaN for each null."""
     if not holds_vectors(cells.type):
+        if re.search(r"[a-z\d]\(", pc.first(cells).as_py()[:100]):
+            cells = pc.replace_substring_regex(cells, _PRINTED, "")
         separator = next((mark for mark in ",;|" if mark in pc.first(cells).as_py()[:100]), " ")
         cells = pc.ascii_split_whitespace(pc.ascii_trim(pc.replace_substring(cells, separator, " "), "[](){} "))
     lengths = pc.list_value_length(cells).fill_null(0).to_numpy()

@@ -19,6 +19,7 @@ from mds_core.reading.notes import Notes, with_notes
 from mds_core.reading.numerals import CODE
 from mds_core.reading.structure import columns, counts, keys, labels
 from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.censored import is_mostly_censored, undetected_gaps
 from mds_core.reading.structure.gaps import count_gaps
 from mds_core.reading.structure.responses import with_indicators
 from mds_core.reading.structure.roles import mostly_codes, set_aside
@@ -119,14 +120,14 @@ def typed_frame(
     currencies = columns.mixed_currencies(body)
     numeric = (known >= words) & ~np.isin(np.arange(body.width), [*codes, *currencies])
     numeric[[j for j in np.flatnonzero(numeric & (words > 1))[:100] if keys.is_a_factor(body, j)]] = False
-    worded = np.flatnonzero(numeric & (words > 0))[:1000]
-    numeric[[j for j in worded if columns.is_an_anchored_scale(body.column(j))]] = False
+    numeric[[j for j in np.flatnonzero((words > known) & (known > 0))[:1000] if is_mostly_censored(body, j)]] = True
     if coded_answers := mostly_codes(block, [j for j in np.flatnonzero(numeric).tolist() if j not in ids + naming]):
         numeric[coded_answers] = False
         notes.append(f"Codes were read as categories, not as amounts: {listing([titles[j] for j in coded_answers])}.")
     if (mixed := numeric & (words > 0)).any():
         notes.append(columns.check_bad_cells(body, body.is_text & mixed, titles, options.bad_cells, can_be_text=True))
         numeric &= ~mixed | (options.bad_cells != "text")
+    notes += undetected_gaps(block, numeric)
     roles: dict[str, Role] = {}
     others: dict[str, Any] = {}
     for j, signs in currencies.items():
@@ -136,7 +137,7 @@ def typed_frame(
             "Convert the amounts to one."
         )
     for j in [j for j in np.flatnonzero(~numeric).tolist() if j not in currencies]:
-        values, role = columns.from_text(body.column(j), titles[j], notes)
+        values, role = columns.from_text(body.column(j), titles[j], notes, keep_text="text" in block.keep)
         others[titles[j]] = values
         if role != "variable":
             roles[titles[j]] = role
@@ -146,6 +147,9 @@ def typed_frame(
     own = [j for j, name in enumerate(block.names) if block.program.owns(name)] if block.program.name else []
     aside = {f"{block.program.name}'s own columns": own, "identifiers": [j for j in ids if j not in naming + own]}
     taken = {*own, *ids, *naming}
+    unused = [j for j, title in enumerate(titles) if title in roles and j not in taken and j not in currencies]
+    if unread := [titles[j] for j in unused if columns.look_like_amounts(body.texts(slice(50), j))]:
+        notes.append(f"Text that looks like numbers, but is not plain, stays out of the distance: {listing(unread)}.")
     aside |= set_aside(block, [j for j in np.flatnonzero(numeric & (known > 0)).tolist() if j not in taken])
     for what, found in aside.items():
         if found:

@@ -19,8 +19,9 @@ from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import MARK, MONEY, Texts, flags, matches
 from mds_core.reading.structure import units
 from mds_core.reading.structure.block import Block
-from mds_core.reading.structure.censored import CENSORED
+from mds_core.reading.structure.censored import CENSORED, UNDETECTED
 from mds_core.reading.structure.labels import SAMPLE
+from mds_core.reading.structure.presences import TICK, presences
 from mds_core.support.arrays import Flags, Floats
 from mds_core.support.wording import count, listing
 
@@ -28,6 +29,9 @@ MOST_IN_A_LIST = 12
 """A table with more columns than this is no pair list or long table."""
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?[- ]\w{3}[- ](\d\d){1,2})([ T]\d\d?:\d\d.*)?"
+)
+_AMOUNT = re.compile(
+    r"[-+<>~≈]? ?(?:[^\w\s#]|[A-Z][A-Za-z]{1,2} (?=\d+[.,]))?\d+(?:[ .,:'/±–-]+\d+){0,2} ?[^\d\s]{0,6}"
 )
 
 
@@ -66,8 +70,9 @@ def check_bad_cells(body: Grid, bad: Flags, titles: Sequence[str], given: BadCel
     answers = [Answer(f"Treat {'it as a gap' if one else 'them as gaps'}", {"bad_cells": "gap"})]
     answers += [Answer(f"Read {names} as text", {"bad_cells": "text"})] * can_be_text
     first = body.texts(rows[:SAMPLE], columns[:SAMPLE])
-    if limits := first.filter(matches(first, CENSORED) & matches(first, "^[<≤]")).to_pylist():
-        rest = "" if matches(first, CENSORED).all() else ", and other text as gaps"
+    is_censored = matches(first, CENSORED) | matches(first, UNDETECTED)
+    if limits := first.filter(is_censored & ~matches(first, "^[>≥]")).to_pylist():
+        rest = "" if is_censored.all() else ", and other text as gaps"
         answers.insert(0, Answer(f"Take '{limits[0]}' and the like as half the limit{rest}", {"bad_cells": "limit"}))
     # Whole rows of words among rows of numbers are variables.
     if can_be_text and not body.transposed and len(rows) >= 0.8 * len(np.unique(rows)) * (body.width - 1) >= 8:
@@ -95,7 +100,7 @@ def _without_blanks(texts: Texts) -> Texts:
     return pc.if_else(pc.equal(texts, ""), None, texts)
 
 
-def from_text(texts: Texts, name: str, notes: Notes) -> tuple[Any, Role]:
+def from_text(texts: Texts, name: str, notes: Notes, keep_text: bool = False) -> tuple[Any, Role]:
     """The values and role of a column whose cells are not plain numbers."""
     texts = _without_blanks(texts)
     sample = texts.drop_null()[:SAMPLE]
@@ -105,10 +110,10 @@ def from_text(texts: Texts, name: str, notes: Notes) -> tuple[Any, Role]:
         return flags(texts.is_valid()).astype(np.float64), "variable"
     readings = (
         ("(?i)true$|false$", _truth_values),
-        ("[xX×✓✔+]$", _presences),
+        (TICK, _presences),
         (r"[-+$€£]?[\d.,]+ ?[^\d\s.,:/-]", _amounts),
     )
-    for start, convert in readings:
+    for start, convert in () if keep_text else readings:
         if any(re.match(start, text) for text in first) and (numbers := convert(texts, name, notes)) is not None:
             return numbers, "variable"
     if sum(bool(_DATE.fullmatch(text)) for text in first) > len(first) / 2:
@@ -120,12 +125,10 @@ def from_text(texts: Texts, name: str, notes: Notes) -> tuple[Any, Role]:
     return pd.array(one_spelling(texts, f"'{name}'", notes) if distinct < 1000 else texts, dtype="str"), "variable"
 
 
-def is_an_anchored_scale(texts: Texts) -> bool:
-    """`1 - Not at all`, `2`, `3`: the words are no slips, and the column is scored as answers in words are."""
-    answers = _without_blanks(pc.unique(texts))
-    scores = suggested_scores(pd.DataFrame({"answers": pd.array(answers, dtype="str")})).get("answers", ())
-    steps = [score for _, score in scores if score is not None]
-    return bool(steps and np.ptp(steps) <= 10 and matches(answers, r"\pL\pL").any())
+def look_like_amounts(texts: Texts) -> bool:
+    """Such as `6:32`, `5'11"` or `12-15 kg`, but no dates, addresses or codes."""
+    cells = [text for text in texts.to_pylist() if text]
+    return sum(bool(_AMOUNT.fullmatch(text) and not _DATE.fullmatch(text)) for text in cells) > len(cells) / 2
 
 
 def _are_answers(texts: Texts) -> bool:
@@ -147,7 +150,7 @@ def _truth_values(texts: Texts, name: str, notes: Notes) -> Floats | None:
 def _amounts(texts: Texts, name: str, notes: Notes) -> Floats | None:
     values, found = units.amounts(texts)
     if values is not None:
-        notes.append(f"The unit '{found[0]}' was taken off the numbers in '{name}'.")
+        notes.append(units.note(found, f"the numbers in '{name}'"))
     elif found:
         notes.append(f"'{name}' was read as text, since its amounts are not plain numbers in one unit.")
     return values
@@ -163,8 +166,6 @@ def _dates(texts: Texts) -> Any:
 
 
 def _presences(texts: Texts, name: str, notes: Notes) -> Floats | None:
-    ticked = matches(texts, "^[xX×✓✔+]$")
-    if ticked.sum() < len(texts) - texts.null_count or ticked.all():
-        return None
-    notes.append("In columns of ticks, such as x, a tick was read as 1 and a blank as 0.")
-    return ticked.astype(np.float64)
+    if (values := presences(texts)) is not None:
+        notes.append("In columns of ticks, such as x, a tick was read as 1 and a blank or a dash as 0.")
+    return values
