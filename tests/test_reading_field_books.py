@@ -202,3 +202,10 @@ def test_finds_under_any_header_are_not_averaged_in_silence():
 def test_a_column_headed_m_is_an_object_where_no_sd_follows():
     far = pd.DataFrame(squareform(pdist(counts())).round(1), SITES, list("MNOPQRST"))
     assert_allclose(read_back(far.rename_axis(None).to_csv()).frame, far)
+
+
+def test_the_base_of_a_brand_table_is_no_attribute():
+    table = counts().T.iloc[:8]
+    for first, is_kept in ((400, False), (3, True)):
+        data = read_back(pd.concat([pd.DataFrame(first, ["Base"], SITES), table]).to_csv(), transpose=True)
+        assert ("Base" in data.numeric_variables) == is_kept

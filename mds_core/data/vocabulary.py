@@ -139,8 +139,9 @@ STATISTICS = {
     "std": re.compile("sd|s d|std|st ?dev|std dev|(standard|std) deviation"),
 }
 
+BASE = re.compile("((un)?weighted )?base( .*)?|sample size|(number of )?respondents")
 ABOUT_THE_TABLE = re.compile(
-    r"(?i:(un)?weighted base|base ?[:(].*|sample size|s\.?e\.?[md]?\.? ?\(?±\)?"
+    r"(?i:s\.?e\.?[md]?\.? ?\(?±\)?"
     r"|(c\.?d|lsd)\.? ?\(?(p ?=|at )?(0\.05|5 ?%)\)?"
     r"|c\.?v\.? ?\(?%\)?|[pf][- ]value)|LO[DQR]"
 )

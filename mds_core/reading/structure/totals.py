@@ -6,6 +6,7 @@ import numpy as np
 
 from mds_core.data import vocabulary
 from mds_core.data.read_options import LeftOut
+from mds_core.reading.grid import Grid
 from mds_core.reading.notes import kept_by
 from mds_core.reading.numerals import matches
 from mds_core.reading.structure.block import Block
@@ -175,7 +176,7 @@ def _without_named_totals(block: Block, label_column: int | None, is_list: bool)
         for statistic, pattern in vocabulary.STATISTICS.items()
         if row > 1 and vocabulary.says(pattern, name)
     }
-    remarks = [row for row, name in names.items() if not is_list and vocabulary.ABOUT_THE_TABLE.fullmatch(name)]
+    remarks = [row for row, name in names.items() if not is_list and _is_about_the_table(body, row, name)]
     if not totals and not statistics and not remarks:
         return block
     numbers = body.numbers if label_column is None else np.delete(body.numbers, label_column, axis=1)
@@ -208,6 +209,13 @@ def _without_named_totals(block: Block, label_column: int | None, is_list: bool)
             f"The last row, '{names[last]}', was kept as an object, since it is not the sum of the others."
         )
     return _without_rows(block, {row: names.get(row, "") for row in dropped}) if dropped else block
+
+
+def _is_about_the_table(body: Grid, row: int, name: str) -> bool:
+    """By its label. The number of respondents must also top the answers, since a scenario may be called `Base`."""
+    if vocabulary.says(vocabulary.BASE, name):
+        return _tops(body.numbers[row], np.delete(body.numbers, row, axis=0))
+    return vocabulary.ABOUT_THE_TABLE.fullmatch(name) is not None
 
 
 def _without_total_columns(block: Block, label_column: int | None) -> Block:
