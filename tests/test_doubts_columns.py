@@ -131,3 +131,18 @@ def test_numbers_at_the_ends_of_the_floats_do_not_hide_a_sum(size):
     table = measured(rows=60)
     table.insert(0, "vast", size * np.random.default_rng(1).uniform(0.1, 1.7, 60))
     assert suspects(read(table.assign(zeta=0.4 * table["alpha"] + 0.7 * table["beta"]))) == ["zeta"]
+
+
+def test_a_vast_number_in_front_looks_like_an_id():
+    table = pd.DataFrame(np.random.default_rng(0).integers(1, 8, (40, 4)), columns=list("abcd"))
+    table.insert(0, "zeta", np.random.default_rng(1).integers(2e13, 9e14, 40))
+    assert suspects(read(table))[:1] == ["zeta"]
+
+
+def test_the_mean_of_scattered_items_is_asked_about_in_few_rows_and_a_measurement_is_not():
+    rng = np.random.default_rng(0)
+    items = pd.DataFrame(np.clip(rng.normal(3, 1, (30, 1)) + rng.normal(0, 0.6, (30, 24)), 1, 5).round()).add_prefix(
+        "q"
+    )
+    table = items.assign(zeta=items[["q1", "q2", "q9", "q14", "q22"]].mean(axis=1), eta=rng.uniform(1, 5, 30).round(2))
+    assert suspects(read(table)) == ["zeta"]

@@ -183,3 +183,13 @@ def test_a_panel_opens_on_its_products_and_not_on_their_blinding_codes_or_a_scor
 def test_variants_that_come_again_for_each_sample_are_not_turned_into_columns():
     rows = field_notes().assign(tier=lambda rows: [f"Zotu{TAXA.index(name)}" for name in rows["tier"]])
     assert len(read(rows, label_column="tier", kind="table").labels) == len(rows)
+
+
+def test_finds_among_the_conditions_of_each_visit_are_offered_spread():
+    rng = np.random.default_rng(0)
+    visits = pd.DataFrame(rng.integers(0, 9, (30, 7)), columns=list("abcdefg"))
+    visits.insert(0, "ort", [f"P{visit // 2}" for visit in visits.index])
+    rows = visits.loc[visits.index.repeat(12)].assign(tier=rng.choice([f"B{code}X" for code in range(25)], 360))
+    rows = rows.assign(**{f"min {minute}": rng.poisson(1.5, 360) for minute in range(8)})
+    offered = [answer.options for doubt in doubts(read(rows)) for answer in doubt.answers]
+    assert ("ort", "tier") in [(each.get("label_column"), each.get("variable_column")) for each in offered]

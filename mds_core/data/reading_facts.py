@@ -105,7 +105,7 @@ class CoversTransformed(Fact, frozen=True):
     def sentence(self) -> str:
         return (
             f"Braun-Blanquet cover classes ({count(self.cells, 'record')}) were transformed to the ordinal scale "
-            "from 1 to 9 of van der Maarel (1979, Vegetatio 39, 97–114)."
+            "from 1 to 9 of van der Maarel (1979)."
         )
 
 

@@ -105,10 +105,12 @@ _UNIT_OF_STUDY = _any_of(
     "transect[oe]? parcel[al]\\w* trap stand core tank cage batch run well school household village district province "
     "municipality team interviewer enumerator examiner observer operator location locality"
 )
-_CODE = _any_of(r"id \w*codes? c[oó]d c[oó]digo kode? nr nro psu strat(um|a) cluster\w* seq serial timestamp zip cep")
+_CODE = _any_of(
+    r"id \w*codes? c[oó]d c[oó]digo kode? nr nro psu strat(um|a) cluster\w* seq serial timestamp zip cep plz"
+)
 CODE_HINT = re.compile(
     rf"(.* )?{_CODE}( .*)?|(.* )?((?!mid|paid|valid|acid|lipid|solid|covid)\w+id|id\w{{0,6}}|rank)( \d+)?"
-    rf"|.* (no|num|number)|.*#|n|({_THING}|{_UNIT_OF_STUDY})|duration.* sec\w*"
+    rf"|.* (no|num|number)|.*#|n|sample size|({_THING}|{_UNIT_OF_STUDY})|duration.* sec\w*"
 )
 NUMBERING_HINT = re.compile(rf"({_NUMBER}|n[uú]mero|nomor) (?!of |de )\w+")
 DATE_HINT = re.compile(

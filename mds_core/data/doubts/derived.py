@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from mds_core.data.doubts.codes import are_whole
 from mds_core.support.arrays import Flags, Floats
 
 MOST_COMPARED = 150
@@ -24,6 +25,17 @@ def derived(numbers: pd.DataFrame) -> Flags:
     is_trend = ((table.diff() >= 0).mean() > 0.9).to_numpy()
     found[filled] |= in_step & (distinct >= 15) & ~is_trend
     return np.asarray(found & (found.mean() <= 0.4))
+
+
+def means_of_items(numbers: pd.DataFrame) -> Flags:
+    """Fractions after many whole answers, on their scale and close to some: means, in too few rows to show exactly."""
+    lows, highs, is_whole = numbers.min().to_numpy(), numbers.max().to_numpy(), are_whole(numbers.to_numpy())
+    is_item = is_whole & (lows >= 0) & (highs >= 3) & (highs <= 10)
+    found = ~is_whole & (np.cumsum(is_item) >= 10) & (lows >= 0) & (highs <= highs[is_item].max(initial=0))
+    found &= found.sum() <= min(30, is_item.sum() / 2)
+    for column in np.flatnonzero(found):
+        found[column] = (numbers.loc[:, is_item].corrwith(numbers.iloc[:, column]).abs() > 0.65).sum() >= 2
+    return np.asarray(found)
 
 
 def _weighted_sums(centred: Floats, could: Flags) -> list[int]:

@@ -133,12 +133,21 @@ def _is_a_list(data: Dataset, cells: Cells) -> bool:
         return True
     if has_names(data) or not any(map(comes_in_runs, cells)):
         return False
+    # A field sheet repeats the place, the date and the weather for each of many things that were found.
+    if len(cells[1]) >= 20 and not comes_in_runs(cells[1]) and _share_in_runs(top) >= 0.3:
+        return True
     others = (Levels.of(top[name]) for name in data.variables if not cells[0].decides(top[name]))
     others = (column for column in others if len(column) > len(top) / 2 or _vary_apart(column, cells[1], top))
     changing = [len(column) for column in others if not comes_in_runs(column)]
     # A list of finds has no values at all: only a few codes for each.
     is_finds = len(cells[1]) >= 20 and len(changing) <= 2 * FEW_MEASURES and max(changing, default=0) <= MOST_CODES
     return is_finds or (len(values) < FEW_MEASURES and len(changing) <= FEW_MEASURES)
+
+
+def _share_in_runs(top: pd.DataFrame) -> float:
+    """Of the columns; 0 if they are few."""
+    in_runs = sum(map(comes_in_runs, _repeating(top)))
+    return in_runs / top.shape[1] if in_runs >= 6 else 0
 
 
 def _values(data: Dataset, cells: Cells) -> list[str]:

@@ -7,10 +7,10 @@ from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts import hints
 from mds_core.data.doubts.codes import MOST_CODES, are_whole
-from mds_core.data.doubts.derived import derived
+from mds_core.data.doubts.derived import derived, means_of_items
 from mds_core.data.doubts.doubt import are_of_one_kind
 from mds_core.data.levels import GLANCE, Levels, is_text
-from mds_core.support.arrays import Flags
+from mds_core.support.arrays import Flags, Floats
 
 FEWEST_ROWS = 8
 LEADING = 8
@@ -83,10 +83,16 @@ def _serial(numbers: pd.DataFrame) -> Flags:
     gaps, steps = np.diff(ordered, axis=0), np.diff(values, axis=0)
     # The ties to be expected, by how densely each number's neighbours lie.
     is_telling = np.nansum(4 / (ordered[5:] - ordered[:-5]), axis=0) / 2 >= 7
-    is_telling[0] |= len(values) >= 15 and bool((steps[:, 0] > 0).all())
+    is_telling[0] |= len(values) >= 15 and bool((steps[:, 0] > 0).all() or _are_vast(values))
     enough = np.where(np.mean(gaps > 0, axis=0) > 0.8, 0.3, 0.6)  # Few values follow each other by chance.
     counts_up = (np.mean(steps == 1, axis=0) > enough) & (len(values) >= 15)
     return np.asarray(are_whole(values) & (counts_up | (is_telling & ~(gaps == 0).any(axis=0))))
+
+
+def _are_vast(values: Floats) -> bool:
+    """Whether the first column alone has a million times the size of the others."""
+    sizes = np.fmax.reduce(np.abs(values), axis=0)
+    return bool(np.fmin.reduce(values[:, 0]) >= 1e6 * max(1, sizes[1:].max(initial=0)))
 
 
 def _numbering_runs(numbers: pd.DataFrame) -> Flags:
@@ -153,6 +159,7 @@ _AMONG_MEASUREMENTS = (
     *_ANYWHERE,
     ("survey weights", hints.weights),
     ("codes", _before_measurements),
+    ("sums or copies of other columns", means_of_items),
     ("another kind of number", _off_a_shared_scale),
 )
 _AMONG_COUNTS = (*_ANYWHERE, ("descriptions of the samples", _beside_counts))
