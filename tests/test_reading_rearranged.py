@@ -291,7 +291,7 @@ def test_the_words_at_the_ends_of_a_scale_lose_no_answers(ends):
 
 
 def test_a_grid_with_proper_names_on_both_sides_is_asked_about():
-    beers = [f"{town} Old Brown Session Ale" for town in TOWNS]
+    beers = [f"{town} Old Brown {town.upper()}" for town in TOWNS]
     headers = [f"{beer}_{trait.title()}" for beer in beers for trait in TRAITS]
     data = opened(pd.DataFrame(np.random.default_rng(0).integers(1, 10, (12, 45)), columns=headers))
     assert data.rows_are_dots and list(offered(data)[1].labels) == beers

@@ -83,10 +83,12 @@ def _of_all_sheets(sheet: Sheet, block: Block, options: ReadOptions) -> tuple[Da
 
 
 def _blocks_alike(sheet: Sheet, options: ReadOptions) -> dict[str, Block]:
+    """A fault in another sheet must not keep this one from opening, unless they were all asked for."""
     found = {}
-    for other in sheet.sheets_alike():
-        with suppress(InputError):  # A sheet that cannot be read in this way is of another kind.
-            found[other.name or ""] = _block_of(other, options)[0]
+    with suppress(*(() if "sheets" in options.keep else (InputError,))):
+        for other in sheet.sheets_alike():
+            with suppress(InputError):  # A sheet that cannot be read in this way is of another kind.
+                found[other.name or ""] = _block_of(other, options)[0]
     return found
 
 

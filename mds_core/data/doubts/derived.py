@@ -33,8 +33,9 @@ def means_of_items(numbers: pd.DataFrame) -> Flags:
     is_item = is_whole & (lows >= 0) & (highs >= 3) & (highs <= 10)
     found = ~is_whole & (np.cumsum(is_item) >= 10) & (lows >= 0) & (highs <= highs[is_item].max(initial=0))
     found &= found.sum() <= min(30, is_item.sum() / 2)
-    for column in np.flatnonzero(found):
-        found[column] = (numbers.loc[:, is_item].corrwith(numbers.iloc[:, column]).abs() > 0.65).sum() >= 2
+    for column in np.flatnonzero(found).tolist():
+        with_items = numbers.loc[:, is_item].corrwith(numbers[numbers.columns[int(column)]])
+        found[column] = (with_items.abs() > 0.65).sum() >= 2
     return np.asarray(found)
 
 
