@@ -122,6 +122,10 @@ class Grid:
             texts = pc.if_else(np.atleast_1d(self.forms[rows, columns] == CODE), "", texts)
         return _tidied(texts)
 
+    def all_texts(self) -> Texts:
+        """Row after row."""
+        return self.texts(*(each.ravel() for each in np.indices(self.forms.shape)))
+
     def column(self, column: int) -> Texts:
         return self.texts(slice(None), column)
 

@@ -69,10 +69,12 @@ def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
 
 def _about_the_objects(block: Block, ends: Ends, others: list[int], pairs: Pairs) -> pd.DataFrame:
     """The columns that describe a pair's first object. Their twins complete them for one that is only ever second."""
+    if not others:
+        return pd.DataFrame()
     sides = []
     for end, objects in zip(ends, (pairs.first, pairs.second), strict=True):
         key = keys.coded(block.body.column(end))
-        beside = keys.constant_within(block, key, _describing(block, end, others))
+        beside = block.with_columns(_describing(block, end, others)).with_rows(key.firsts)
         frame = typed_frame(beside, None, ReadOptions(bad_cells="text"), [])[0] if beside.names else pd.DataFrame()
         frame = frame.reindex(range(len(key))).set_axis(objects[key.firsts])
         sides.append(frame[~frame.index.duplicated()].reindex(range(len(pairs.labels))))

@@ -85,7 +85,7 @@ def wide_sort_direction(block: Block, options: ReadOptions) -> bool | None:
 
 def _words(cells: Grid) -> tuple[Indices, list[str]]:
     """Each cell as the number of its text, or -1; and the texts."""
-    found = keys.coded(cells.texts(*(each.ravel() for each in np.indices(cells.forms.shape))))
+    found = keys.coded(cells.all_texts())
     return np.where(cells.filled, found.codes.reshape(cells.forms.shape), -1), found.names.to_pylist()
 
 

@@ -84,4 +84,4 @@ def without_shared_unit(block: Block) -> Block:
 def _amounts_in(cells: Grid) -> tuple[Floats | None, list[str]]:
     if not cells.is_text.any():
         return None, []
-    return amounts(cells.texts(*(each.ravel() for each in np.indices(cells.forms.shape))))
+    return amounts(cells.all_texts())
