@@ -7,6 +7,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.testing import assert_array_equal
+from reading_help import question, read_back
 
 import mds_core as mds
 from mds_core.data.reading_facts import CoversTransformed, LimitsSubstituted
@@ -201,3 +203,19 @@ def test_vectors_as_python_prints_them(printed):
     vectors = np.random.default_rng(3).normal(size=(8, 12)).round(3)
     data = read([["text", "embedding"], *zip(NAMES, map(printed, vectors), strict=True)])
     np.testing.assert_allclose(data.frame, vectors, atol=1e-6)
+
+
+def _weighed(cells):
+    return "name,weight,age\n" + "".join(f"n{chr(97 + i)},{cell},{20 + 3 * i}\n" for i, cell in enumerate(cells))
+
+
+def test_one_slip_among_amounts_is_asked_about_and_costs_no_other_cell():
+    text = _weighed([*(f"{60 + i} kg" for i in range(11)), "heavy"])
+    assert "heavy" in str(question(text))
+    assert_array_equal(read_back(text, bad_cells="gap").frame["weight"], [*range(60, 71), np.nan])
+
+
+def test_a_unit_that_was_taken_off_can_be_brought_back():
+    text = _weighed([f"{60 + i} kg" for i in range(6)])
+    [part] = read_back(text).source.left_out
+    assert read_back(text, **part.restore).frame["weight"].iloc[0] == "60 kg"

@@ -107,6 +107,12 @@ class Grid:
         turned = replace(self, numbers=self.numbers.T, forms=self.forms.T, transposed=not self.transposed)
         return replace(turned, rows=self.columns, columns=self.rows)
 
+    def with_cells(self, where: Any, numbers: Any, forms: Any = NUMBER) -> "Grid":
+        """A copy in which the cells at the index `where` have other values and forms. Their texts stay."""
+        all_numbers, all_forms = self.numbers.copy(order="F"), self.forms.copy(order="F")
+        all_numbers[where], all_forms[where] = numbers, forms
+        return replace(self, numbers=all_numbers, forms=all_forms)
+
     def texts(self, rows: Any, columns: Any) -> Texts:
         """The tidied text of these cells. One of `rows` and `columns` is a single position, or both are paired."""
         down, across = self.rows[rows], self.columns[columns]

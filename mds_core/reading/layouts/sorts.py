@@ -198,9 +198,7 @@ def _wide_sort(block: Block, options: ReadOptions) -> Dataset:
         )
     across = raters.named(cells.title(j) for j in range(cells.body.width))
     rows, columns = (each.ravel() for each in np.indices(cells.body.forms.shape))
-    piles = np.where(
-        (cells.body.is_number | cells.body.is_text).ravel(), keys.coded(cells.body.texts(rows, columns)).codes, -1
-    )
+    piles = np.where((cells.body.is_number | cells.body.is_text).ravel(), keys.coded(cells.body.all_texts()).codes, -1)
     chosen = replace(options, label_column=block.option_for(label), value_column=None, transpose=transpose)
     if transpose:
         return _pooled(across.index, down, rows, columns, piles, notes, chosen)

@@ -25,6 +25,7 @@ from mds_core.reading.structure.responses import with_indicators
 from mds_core.reading.structure.roles import mostly_codes, set_aside
 from mds_core.reading.structure.totals import without_totals
 from mds_core.reading.structure.transposing import transposed
+from mds_core.reading.structure.units import without_own_units
 from mds_core.support.wording import count, listing
 
 _NOT_FOR_A_TABLE = dict.fromkeys(["value_column", "variable_column", "triangle", "negatives", "diagonal", "level"])
@@ -109,7 +110,7 @@ def typed_frame(
     # Once transposed, the columns are what were rows, and rankings or counts among them are no IDs.
     ids = [] if block.body.transposed else [kept.index(j) for j in labels.id_columns(block) if j != label]
     naming = [kept.index(j) for j in annotations if j != label]
-    block = block.with_columns(kept)
+    block = without_own_units(block.with_columns(kept), notes)
     body = block.body
     titles = [block.title(j) for j in range(body.width)]
     names = made_unique(pd.Index(titles, dtype=str), "column names", notes)

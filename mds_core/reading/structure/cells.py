@@ -64,9 +64,7 @@ def fill_their_columns(body: Grid, cells: Cells) -> Flags:
 
 
 def with_values(block: Block, cells: Cells, values: Any, forms: Any = NUMBER) -> Block:
-    numbers, all_forms = block.body.numbers.copy(order="F"), block.body.forms.copy(order="F")
-    numbers[cells.rows, cells.columns], all_forms[cells.rows, cells.columns] = values, forms
-    return replace(block, body=replace(block.body, numbers=numbers, forms=all_forms))
+    return replace(block, body=block.body.with_cells((cells.rows, cells.columns), values, forms))
 
 
 def titles(block: Block, columns: Iterable[int]) -> str:

@@ -17,7 +17,6 @@ from mds_core.reading.grid import Grid
 from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import MARK, MONEY, Texts, flags, matches
-from mds_core.reading.structure import units
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.censored import CENSORED, UNDETECTED
 from mds_core.reading.structure.labels import SAMPLE
@@ -108,11 +107,7 @@ def from_text(texts: Texts, name: str, notes: Notes, keep_text: bool = False) ->
     if first and name.endswith(first[0]) and texts.null_count and len(pc.unique(texts.drop_null())) == 1:
         notes.append("In columns that only repeat their header, as a survey's choices do, that is 1 and a blank 0.")
         return flags(texts.is_valid()).astype(np.float64), "variable"
-    readings = (
-        ("(?i)true$|false$", _truth_values),
-        (TICK, _presences),
-        (r"[-+$€£]?[\d.,]+ ?[^\d\s.,:/-]", _amounts),
-    )
+    readings = (("(?i)true$|false$", _truth_values), (TICK, _presences))
     for start, convert in () if keep_text else readings:
         if any(re.match(start, text) for text in first) and (numbers := convert(texts, name, notes)) is not None:
             return numbers, "variable"
@@ -145,15 +140,6 @@ def _truth_values(texts: Texts, name: str, notes: Notes) -> Floats | None:
     if not (true | false).any() or (_known(texts) & ~true & ~false).any():
         return None
     return np.where(true | false, true, np.nan)
-
-
-def _amounts(texts: Texts, name: str, notes: Notes) -> Floats | None:
-    values, found = units.amounts(texts)
-    if values is not None:
-        notes.append(units.note(found, f"the numbers in '{name}'"))
-    elif found:
-        notes.append(f"'{name}' was read as text, since its amounts are not plain numbers in one unit.")
-    return values
 
 
 def _dates(texts: Texts) -> Any:

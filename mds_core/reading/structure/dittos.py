@@ -26,13 +26,12 @@ def filled_down(block: Block) -> Block:
     above = np.maximum.accumulate(np.where(heads, np.arange(body.height)[:, None], 0))
     if not _head_lists(body, above[:, 0], width):
         return block
-    numbers, forms, dittos = body.numbers.copy(order="F"), body.forms.copy(order="F"), {}
-    for j, rows in enumerate(above.T):
-        numbers[:, j], forms[:, j] = numbers[rows, j], forms[rows, j]
-        dittos[int(body.columns[j])] = sources = np.arange(len(body.row_numbers))
-        sources[body.rows] = body.rows[rows]
+    sources = np.tile(np.arange(len(body.row_numbers)), (width, 1))
+    sources[:, body.rows] = body.rows[above.T]
+    typed = above, np.arange(width)
+    filled = body.with_cells(np.s_[:, :width], body.numbers[typed], body.forms[typed])
+    filled = replace(filled, dittos=dict(zip(body.columns[:width].tolist(), sources, strict=True)))
     words = f"A blank in {listing([block.title(j) for j in range(width)])} was taken for the cell above it."
-    filled = replace(body, numbers=numbers, forms=forms, dittos=dittos)
     return replace(block, body=filled).noting(LeftOut(words, kept_by("dittos"), "Keep them blank"))
 
 

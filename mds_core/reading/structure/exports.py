@@ -27,10 +27,9 @@ def without_eurostat_flags(sheet: Sheet) -> Sheet:
     flagged = ~np.isnan(values)
     if not flagged.any():
         return sheet
-    numbers, forms = grid.numbers.copy(order="F"), grid.forms.copy(order="F")
-    numbers[rows[flagged], columns[flagged]], forms[rows[flagged], columns[flagged]] = values[flagged], NUMBER
+    grid = grid.with_cells((rows[flagged], columns[flagged]), values[flagged])
     note = f"Eurostat's flags, such as the b in '125 b', were taken off {count(int(flagged.sum()), 'number')}."
-    return replace(sheet, grid=replace(grid, numbers=numbers, forms=forms), notes=(*sheet.notes, note))
+    return replace(sheet, grid=grid, notes=(*sheet.notes, note))
 
 
 def mileage_chart(sheet: Sheet) -> Sheet:

@@ -5,12 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
+from mds_core.data.read_options import LeftOut
 from mds_core.reading import numerals
 from mds_core.reading.grid import Grid
+from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import COMMA, MARK, NUMBER, POINT, UNSURE_COMMA, UNSURE_POINT, Texts, flags
 from mds_core.reading.structure import labels
 from mds_core.reading.structure.block import Block
-from mds_core.support.arrays import Floats
+from mds_core.reading.structure.cells import as_numbers, glance
+from mds_core.support.arrays import Floats, Indices
 from mds_core.support.wording import listing
 
 _UNIT = r"[\pL°µ℃][\pL°/²³]{0,5}(?:/(?:100 ?)?\pL{1,3}[23²³]?)?|[\"″]| [ck]?m[23]"
@@ -21,11 +24,15 @@ _SIZES = (
     {"ml": 1, "mL": 1, "cl": 10, "l": 1000, "L": 1000},
 )
 """Units that convert into each other."""
+FEWEST_WITH_A_SLIP = 8
 _MULTIPLIERS = ("k", "m", "mn", "mio", "b", "bn", "mrd")
 
 
 def amounts(texts: Texts) -> tuple[Floats | None, list[str]]:
-    """The numbers, if they can all be put in the commonest unit; and the units, if these are amounts at all."""
+    """The numbers, if they can be put in the commonest unit; and the units, if these are amounts at all.
+
+    A rare slip of the pen has no number, and is asked about as any text among numbers is.
+    """
     parts = pc.extract_regex(texts, _WITH_UNIT)
     has_unit = flags(parts.is_valid())
     if not has_unit.any():
@@ -37,7 +44,8 @@ def amounts(texts: Texts) -> tuple[Floats | None, list[str]]:
     spelled, which = coded.dictionary.to_pylist(), coded.indices.to_numpy()
     units = [spelled[each] for each in np.argsort(-np.bincount(which), kind="stable")]
     is_ordinal = {*units} <= {"st", "nd", "rd", "th", "º", "ª"} and len(units) > 1
-    if np.isnan(values[is_known]).any() or has_unit.sum() < is_known.sum() / 2 or is_ordinal:
+    most_slips = -(-is_known.sum() // 50) if is_known.sum() >= FEWEST_WITH_A_SLIP else 0
+    if np.isnan(values[is_known]).sum() > most_slips or has_unit.sum() < is_known.sum() / 2 or is_ordinal:
         return None, []
     # `1,204 km` beside `950 km` is no fraction, though `1.250 kg` beside `950 g` is.
     is_unsure = (forms & (UNSURE_COMMA | UNSURE_POINT)) > 0
@@ -58,30 +66,48 @@ def amounts(texts: Texts) -> tuple[Floats | None, list[str]]:
     return values if is_one_unit and not is_partly_scaled and not is_open else None, units
 
 
-def note(units: list[str], numbers: str) -> str:
-    if len(units) == 1:
-        return f"The unit '{units[0]}' was taken off {numbers}."
-    return f"Amounts in {listing(units[1:])} were converted to '{units[0]}', which was taken off {numbers}."
-
-
 def without_shared_unit(block: Block) -> Block:
     """Where the values of a matrix or a list have one. Keys such as `24h`, and a table's columns, keep theirs."""
     body = block.body
     is_list = 3 <= body.width <= 6 and labels.distinct_share(body, 0) < 0.9
     is_list = is_list and labels.distinct_share(body, body.width - 1) > 0.3
-    cells = body.take(columns=slice(-1, None) if is_list else slice(1, None))
+    first = body.width - 1 if is_list else 1
+    cells = body.take(columns=slice(first, None))
     if "text" in block.keep or _amounts_in(cells.take(slice(10), slice(10)))[0] is None:
         return block
     values, units = _amounts_in(cells)
     if values is None:
         return block
-    numbers, forms, last = body.numbers.copy(order="F"), body.forms.copy(order="F"), slice(-cells.width, None)
-    numbers[:, last], forms[:, last] = values.reshape(cells.forms.shape), np.where(cells.is_text, NUMBER, cells.forms)
-    block = replace(block, body=replace(body, numbers=numbers, forms=forms), context=(*block.context, units[0]))
-    return block.noting(note(units, "the numbers"))
+    block = _with_amounts(block, np.arange(first, body.width), values.reshape(cells.forms.shape))
+    return replace(block, context=(*block.context, units[0])).noting(_note(units, "the numbers"))
+
+
+def without_own_units(block: Block, notes: Notes) -> Block:
+    """In a table, each column may have another."""
+    if "text" in block.keep or not block.body.mostly_text.any():
+        return block
+    found = {}
+    for j in np.intersect1d(glance(block.body).columns_with(_WITH_UNIT), np.flatnonzero(block.body.mostly_text)):
+        values, units = amounts(block.body.column(j))
+        if values is not None:
+            found[j] = values
+            notes.append(_note(units, f"the numbers in '{block.title(j)}'"))
+        elif units:
+            notes.append(f"'{block.title(j)}' was read as text, since its amounts are not plain numbers in one unit.")
+    return _with_amounts(block, np.array(list(found)), np.column_stack(list(found.values()))) if found else block
 
 
 def _amounts_in(cells: Grid) -> tuple[Floats | None, list[str]]:
-    if not cells.is_text.any():
-        return None, []
-    return amounts(cells.all_texts())
+    return amounts(cells.all_texts()) if cells.is_text.any() else (None, [])
+
+
+def _with_amounts(block: Block, columns: Indices, values: Floats) -> Block:
+    body = block.body
+    forms = np.where(body.is_text[:, columns] & ~np.isnan(values), NUMBER, body.forms[:, columns])
+    return replace(block, body=body.with_cells(np.s_[:, columns], values, forms))
+
+
+def _note(units: list[str], numbers: str) -> LeftOut:
+    if len(units) == 1:
+        return as_numbers(f"The unit '{units[0]}' was taken off {numbers}.")
+    return as_numbers(f"Amounts in {listing(units[1:])} were converted to '{units[0]}', which was taken off {numbers}.")
