@@ -13,7 +13,7 @@ from mds_core.data import limits, vocabulary
 from mds_core.data.read_options import ReadOptions
 from mds_core.reading import sizes
 from mds_core.reading.grid import Sheet
-from mds_core.reading.structure import labels, totals
+from mds_core.reading.structure import labels, summaries, totals
 from mds_core.reading.structure.block import find_block
 from mds_core.support.arrays import Indices
 from mds_core.support.lazy import lazy
@@ -59,7 +59,7 @@ class Lines:
             return np.add.reduceat(begins, self.starts[lines] - self.starts[lines.start], dtype=np.intp)
 
         numbers = np.concatenate(on_every_core(tally, spans(len(self), BLOCK * len(self) // len(codes))))
-        for line in range(len(self))[-totals.EDGE :]:
+        for line in range(len(self))[-summaries.EDGE :]:
             label = self.text(line).partition(self.delimiter.encode())[0].decode()
             numbers[line] *= bool(label) and not vocabulary.names_a_summary(label)
         return numbers

@@ -13,7 +13,7 @@ from mds_core.reading import sizes
 from mds_core.reading.formats import oversize
 from mds_core.reading.formats.lists import holds_vectors, vectors_in
 from mds_core.reading.grid import Sheet, grid_of
-from mds_core.reading.structure import totals
+from mds_core.reading.structure import summaries
 
 
 def parquet_sheet(content: bytes, options: ReadOptions) -> Sheet:
@@ -33,7 +33,7 @@ def parquet_sheet(content: bytes, options: ReadOptions) -> Sheet:
             )
         if oversize.could_have_too_many_cells(rows, columns):
             top = _table(file, oversize.rows_to_read(columns))
-            oversize.check_table(arrow_sheet(top), rows - len(top) - totals.EDGE, options)
+            oversize.check_table(arrow_sheet(top), rows - len(top) - summaries.EDGE, options)
         return arrow_sheet(_table(file, rows))
     except InputError:
         raise

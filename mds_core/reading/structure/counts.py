@@ -13,8 +13,8 @@ from mds_core.errors import Answer, Question
 from mds_core.reading.grid import Grid
 from mds_core.reading.numerals import CODE, MARK, matches
 from mds_core.reading.structure.block import Block
+from mds_core.reading.structure.summaries import EDGE
 from mds_core.reading.structure.sums import near_an_edge
-from mds_core.reading.structure.totals import EDGE
 from mds_core.support.arrays import Floats
 
 SAMPLE_CELLS = 200_000
@@ -37,10 +37,17 @@ def content_of(values: Floats, names: Sequence[str]) -> Content:
     """What the variables with these names and values are."""
     if most_are(_SEQUENCE_VARIANT, names) and not (values < 0).any():
         return "reads"
+    if _are_directions(values):
+        return "vectors"
     if not (are_sparse(values) or _are_species(values, names)):
         return "measurements"
     is_deep = values.shape[1] >= 100 and np.median(np.nansum(values, axis=1)) >= 1000
     return "reads" if is_deep and _are_whole(values) else "counts"
+
+
+def _are_directions(values: Floats) -> bool:
+    """Many signed numbers in rows of length 1, as embeddings are when each number has its own cell."""
+    return bool(values.shape[1] >= 16 and (values < 0).any() and np.allclose((values**2).sum(axis=1), 1, atol=0.01))
 
 
 def are_sparse(values: Floats) -> bool:
@@ -194,7 +201,9 @@ def has_samples_in_columns(block: Block, label: int | None) -> bool | None:
     if label is None or np.count_nonzero(body.mostly_numbers) < 2:
         return by_headers
     names = body.texts(slice(200), label).to_pylist()
-    has_taxonomy = any(vocabulary.says(vocabulary.TAXONOMY_HEADER, name) for name in block.names[-8:])
+    has_taxonomy = any(
+        vocabulary.says(vocabulary.TAXONOMY_HEADER, name) for name in block.names[:12] + block.names[-12:]
+    )
     is_named = vocabulary.says(vocabulary.TAXON_HEADER, block.names[label]) or most_are(_BINOMIAL, names)
     is_named = is_named or most_are(_SHORT_BINOMIAL, names)
     if not (has_taxonomy or is_named or most_are(_SEQUENCE_VARIANT, names)):

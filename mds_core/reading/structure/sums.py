@@ -7,7 +7,7 @@ import pandas as pd
 
 from mds_core.data import vocabulary
 from mds_core.reading.structure.block import Block
-from mds_core.reading.structure.totals import EDGE, agree
+from mds_core.reading.structure.summaries import EDGE, agree
 from mds_core.support.arrays import Flags, Floats
 
 ROWS = 500
