@@ -267,3 +267,33 @@ def test_accession_numbers_are_no_samples_and_catalogue_numbers_no_amounts(rng):
 def test_statas_code_for_a_gap_is_one(tmp_path, rng):
     pyreadstat.write_dta(measurements(rng, 4, 2).assign(kg=[3, 2147483621, 8, 5]), tmp_path / "a.dta")
     assert_allclose(read_back((tmp_path / "a.dta").read_bytes()).frame["kg"], [3, np.nan, 8, 5])
+
+
+def test_rows_of_length_one_are_vectors_though_each_number_has_a_cell(rng):
+    vectors = rng.normal(size=(12, 32))
+    unit = pd.DataFrame(vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).add_prefix("d").round(5)
+    assert mds.analyze(read_back(unit.to_csv(index=False))).settings.metric == "cosine"
+    assert read_back(pd.DataFrame(vectors).add_prefix("d").to_csv(index=False)).content == "measurements"
+
+
+@pytest.mark.parametrize("header", ["{} und {}", "{} com {}", "{2:02}/10 - {0} e {1}"])
+def test_pairs_are_joined_by_a_word_of_any_language(header, rng):
+    pairs = list(itertools.combinations(["Saft", "Tee", "Milch", "Bier", "Wein"], 2))
+    names = [header.format(*pair, number + 1) for number, pair in enumerate(pairs)]
+    answers = pd.DataFrame(rng.integers(1, 8, (10, 10)), columns=names)  # Square, but no matrix.
+    data = read_back(answers.to_csv(index=False), kind="dissimilarity")
+    assert data.frame.loc["Saft", "Tee"] == pytest.approx(answers[names[0]].mean())
+
+
+def test_an_answer_beside_its_tidied_form_makes_no_pair_list(rng):
+    said = rng.choice(["Red", "Blue", "Green", "Pink", "Grey"], 60)
+    tidied = np.where(np.arange(60) % 6, np.char.lower(said), rng.choice(["red", "blue", "green", "pink", "grey"], 60))
+    table = pd.DataFrame({"subject": np.repeat(np.arange(12), 5), "said": said, "tidied": tidied, "ms": rng.random(60)})
+    assert read_back(table.to_csv(index=False)).kind == "table"
+
+
+def test_a_taxonomy_before_the_samples_shows_species_in_rows(rng):
+    counts = pd.DataFrame(rng.poisson(0.6, (20, 12)) * rng.integers(1, 30, (20, 12))).add_prefix("plot")
+    counts.insert(0, "Phylum", rng.choice(["Mollusca", "Annelida", "Nematoda"], 20))
+    counts.insert(0, "code", [f"t{letter}x" for letter in "abcdefghiklmnopqrstu"])
+    assert question(counts.to_csv(index=False)).answers[0].options == {"transpose": True}

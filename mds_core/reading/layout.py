@@ -17,7 +17,7 @@ from mds_core.reading.layouts.long import long_table_in
 from mds_core.reading.layouts.pair_headers import pair_headers_in
 from mds_core.reading.layouts.pairs import pair_list_in
 from mds_core.reading.layouts.sorts import ask_if_sort, read_sort
-from mds_core.reading.layouts.squares import holds_a_matrix, matrix_in
+from mds_core.reading.layouts.squares import declared_matrix_in, holds_a_matrix, matrix_in
 from mds_core.reading.layouts.stacks import sheets_pooled, stack_in, stacked_tables_in, with_like_sheets
 from mds_core.reading.layouts.table import table_dataset, typed_frame
 from mds_core.reading.layouts.vectors import vector_table_in
@@ -118,7 +118,7 @@ def _dataset(sheet: Sheet, block: Block, options: ReadOptions) -> Dataset:
     if options.kind == "sorting":
         return read_sort(block, options)
     _refuse_prose(block)
-    layouts = [stack_in, matrix_in, pair_headers_in, pair_list_in]
+    layouts = [stack_in, matrix_in, pair_headers_in, declared_matrix_in, pair_list_in]
     if options.value_column is not None or block.program.pair:
         layouts.reverse()
     for layout in () if options.kind == "table" else layouts:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
-_CODE = re.compile(r"(?:\(?\d[\d.]*[a-z]?[.):]|\d+\.\d+|(?:\d+_)?[A-Za-z]{1,4}_?\d[\w.#]*[):]?) +(?:- )?(?=\S)")
+_CODE = re.compile(r"(?:\(?\d[\d.]*[a-z]?[.):]|\d+[./]\d+|(?:\d+_)?[A-Za-z]{1,4}_?\d[\w.#]*[):]?) +(?:- )?(?=\S)")
 _TOKEN = re.compile(r"[^\W_]+|.", re.DOTALL)
 
 

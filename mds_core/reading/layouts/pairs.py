@@ -44,7 +44,7 @@ def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
         return None
     rater = _rater_column(block, ends, found) if len(found) == 1 else None
     is_declared = told or vocabulary.name_a_pair(*(block.names[j] for j in ends))
-    if not is_declared and rater is None and _has_varying_self_pairs(block, ends, found[0]):
+    if not is_declared and _agree_by_nature(block, ends, found[0] if rater is None else None):
         return None
     body, notes = block.body, list(block.notes)
     values = np.concatenate([columns.listed_values(block, j, options.bad_cells, notes) for j in found])
@@ -111,10 +111,12 @@ def _rater_column(block: Block, ends: Ends, values: list[int]) -> int | None:
     return next((j for j, each in found.items() if keys.combinations_in(each, *pair) >= 0.95 * body.height), None)
 
 
-def _has_varying_self_pairs(block: Block, ends: Ends, value: int) -> bool:
-    """Two questions with the same answers to choose from: `low, low` comes again and again, with other values."""
-    first, second = (block.body.texts(slice(labels.SAMPLE), column) for column in ends)
+def _agree_by_nature(block: Block, ends: Ends, value: int | None) -> bool:
+    """An answer beside its coded form; or two questions, where `low, low` comes again with another `value`."""
+    first, second = (pc.utf8_lower(block.body.texts(slice(labels.SAMPLE), column)) for column in ends)
     same = flags(pc.equal(first, second))
+    if value is None or same.mean() > 0.7:
+        return bool(same.mean() > 0.7)
     values = block.body.numbers[: len(same), value][same]
     return len(first.filter(same).unique()) < len(values) and len(np.unique(values)) > 1
 

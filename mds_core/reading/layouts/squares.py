@@ -40,6 +40,12 @@ class Found:
 
 def matrix_in(block: Block, options: ReadOptions) -> Dataset | None:
     found = _found(block, options)
+    return _dataset(found, options) if found and found.evident else None
+
+
+def declared_matrix_in(block: Block, options: ReadOptions) -> Dataset | None:
+    """Any square will do once the kind is given, though ten respondents' answers on ten pairs make one too."""
+    found = _found(block, options) if options.kind else None
     return _dataset(found, options) if found else None
 
 

@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections import Counter
 from itertools import product
 
 from mds_core.support.phrases import shared_ends, without_codes
 
 _VERSUS = re.compile(r"(?i)[ _.]+(?:vs?|versus)[ _.]+")
-_BETWEEN = (_VERSUS, *map(re.compile, (" (?:and|&|x|to|[-–—/]) ", " ?[-–—] ?", "_+", " ?[/:&|,] ?", r"\.+")))
+_MARKS = tuple(map(re.compile, (" [-–—/&] ", " ?[-–—] ?", "_+", " ?[/:&|,] ?", r"\.+")))
 _QUESTION = re.compile(r"(?i).*(?:[:?\[(]| - |\b(?:are|is|between|from)\b) *|[^_]*_")
 
 Split = dict[int, tuple[str, str]]
@@ -15,7 +16,7 @@ Split = dict[int, tuple[str, str]]
 
 def pairs_named(names: dict[int, str]) -> tuple[Split, str] | None:
     """The names that are pairs from one stock of objects, and the question that they all share."""
-    for between in _BETWEEN:
+    for between in (_VERSUS, *_conjunctions(list(names.values())), *_MARKS):
         marked = {j: name for j, name in names.items() if between.search(name)}
         if len(marked) < max(3, len(names) / 2):
             continue
@@ -27,6 +28,15 @@ def pairs_named(names: dict[int, str]) -> tuple[Split, str] | None:
             if len(split) >= 0.8 * len(marked) and _draw_on_one_stock(split, is_plain=between is _VERSUS):
                 return split, before + after
     return None
+
+
+def _conjunctions(names: list[str]) -> list[re.Pattern[str]]:
+    """Short words that stand inside most names, as `and`, `x`, `to`, `e` or `und` would."""
+    inner = (dict.fromkeys(name.split()[1:-1]) for name in names[:200])
+    uses = Counter(word for words in inner for word in words if word.isalpha() and len(word) < 7)
+    # Of equally common words, those of a question come before the one within the pair.
+    common = sorted((word for word in uses if uses[word] >= len(names[:200]) / 2), key=uses.__getitem__)
+    return [re.compile(f" {word} ") for word in common[::-1][:4]]
 
 
 def _questions(texts: list[str]) -> list[tuple[str, str]]:
