@@ -40,7 +40,8 @@ with top:
     elif result.dataset.shape.dots.per != "row":
         lead = " ".join(fact.sentence for fact in result.dataset.facts[-1:])
     else:
-        lead = source.summary
+        is_as_read = not (result.dataset.shape.roles or result.dataset.shape.filters)
+        lead = source.summary if is_as_read else f"In the file: {source.summary}"
     fold_notes(lead, notes)
     if result.solution.collapsed:
         st.button("Use a metric fit instead", on_click=change_settings, kwargs={"method": "ratio"}, type="primary")

@@ -192,3 +192,13 @@ def test_a_list_of_finds_with_no_values_is_counted():
     counted, expected = read(finds, **asked.value.answers[0].options), pd.crosstab(finds["site"], finds["species"])
     assert_allclose(counted.frame.loc[expected.index, expected.columns], expected)
     assert counted.content == "counts"
+
+
+def test_the_answer_on_what_the_numbers_are_settles_the_empty_rows(app):
+    rng = np.random.default_rng(0)
+    symptoms = pd.DataFrame(rng.integers(1, 4, (60, 12)) * (rng.random((60, 12)) < 0.35)).add_prefix("s")
+    symptoms.iloc[7] = 0
+    upload(app, text_of(symptoms))
+    assert "8" in session_of(app).inputs.shape.excluded
+    press(app, "Use Euclidean distance")
+    assert session_of(app).inputs.settings.metric == "euclidean" and not session_of(app).inputs.shape.excluded

@@ -193,3 +193,11 @@ def test_finds_among_the_conditions_of_each_visit_are_offered_spread():
     rows = rows.assign(**{f"min {minute}": rng.poisson(1.5, 360) for minute in range(8)})
     offered = [answer.options for doubt in doubts(read(rows)) for answer in doubt.answers]
     assert ("ort", "tier") in [(each.get("label_column"), each.get("variable_column")) for each in offered]
+
+
+def test_plants_that_are_numbered_within_patches_are_not_pooled():
+    rng = np.random.default_rng(0)
+    patches, numbers = np.repeat(["bog", "fen", "moor", "wood"], 20), np.tile(np.arange(1, 21), 4)
+    plants = pd.DataFrame({"tag": [f"{a[0]}x{b}k" for a, b in zip(patches, numbers, strict=True)]})
+    scores = pd.DataFrame(rng.integers(1, 6, (80, 6)), columns=["gall", "rust", "bite", "mine", "wilt", "spot"])
+    assert opening_shape(read(plants.assign(patch=patches, plant=numbers).join(scores))).dots.per == "row"

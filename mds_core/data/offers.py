@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from mds_core.data import grids, surveys
+from mds_core.data import surveys
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts import doubts
+from mds_core.data.doubts.doubt import reshaped
 from mds_core.data.doubts.records import FEW_MEASURES, crossed_cells
 from mds_core.data.filtering import passing
 from mds_core.data.levels import Levels
 from mds_core.data.limits import MAX_MATRIX_OBJECTS
-from mds_core.data.pooling import can_compare, key_column, one_per_header, repeated_rater
+from mds_core.data.pooling import can_compare, header_objects, key_column, repeated_rater
 from mds_core.data.recoding import default_scores, recoded
-from mds_core.data.shape import Dots, Shape, other_part
+from mds_core.data.shape import Dots, Shape
 from mds_core.data.shaping import Annotations, applicable, prepared, row_columns, shaped
 from mds_core.support.arrays import Flags
 from mds_core.support.wording import listing
@@ -50,6 +52,17 @@ def opening_shape(data: Dataset) -> Shape:
     if dots and not (len(data.numeric_variables) <= FEW_MEASURES and crossed_cells(data)):
         return data.shape.changed(dots=dots)
     return data.shape.changed(excluded=list(dict.fromkeys([*data.shape.excluded, *_empty_samples(data)])))
+
+
+def answered(data: Dataset, shape: Shape, options: Mapping[str, Any]) -> Shape:
+    """With the answer to a doubt. One that says whether the numbers are counts also settles the empty samples."""
+    shape = reshaped(shape, options)
+    if "metric" not in options or not data.rows_are_dots:
+        return shape
+    by_default = set(_empty_samples(data))
+    counted = replace(data.with_shape(reshaped(data.shape, options)), content="counts")
+    empty = _empty_samples(counted) if options["metric"] == "braycurtis" else []
+    return shape.changed(excluded=list(dict.fromkeys([*(n for n in shape.excluded if n not in by_default), *empty])))
 
 
 def _empty_samples(rows: Dataset) -> list[str]:
@@ -98,13 +111,7 @@ def _of_table(rows: Dataset, kept: Flags | None, shape: Shape) -> Iterator[tuple
             levels = Levels.of(key_column(rows, name))
             yield Dots("value", name), (name, len(levels if kept is None else levels.take(kept)))
         return
-    if grid := grids.grid_headers(rows):
-        for part in (grid.likeliest, other_part(grid.likeliest)):
-            names = grid.names(part)
-            yield Dots("header", part=part), (f"of {', '.join(names[:2])}, …", len(names))
-    elif surveys.attribute_column(rows):
-        dots = present if present.per == "header" else Dots("header", part="last")
-        names = list(one_per_header(rows, None, shape.changed(dots=dots)).labels)
+    for dots, names in header_objects(rows, shape).items():
         yield dots, (f"of {', '.join(names[:2])}, …", len(names))
     keys = dict.fromkeys(filter(None, [evident.column, *surveys.key_columns(rows), present.column]))
     for name in keys:

@@ -120,13 +120,28 @@ def one_per_header(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     return _pooled(rows, frame, GridPooled(len(raters), how), [], pool=pool, set_aside=set_aside)
 
 
+def header_objects(rows: Dataset, shape: Shape) -> dict[Dots, list[str]]:
+    """The ways in which the headers could name the objects, the likeliest first, each with those names."""
+    if grid := grids.grid_headers(rows):
+        return {Dots("header", part=part): grid.names(part) for part in (grid.likeliest, other_part(grid.likeliest))}
+    if not (column := surveys.attribute_column(rows)):
+        return {}
+    dots = shape.dots if shape.dots.per == "header" else Dots("header", part="last")
+    return {dots.objects: _whole_headers(rows, shape.changed(dots=dots), Levels.of(rows.attributes[column]))[0]}
+
+
+def _whole_headers(rows: Dataset, shape: Shape, attributes: Levels) -> tuple[list[str], Levels | None, dict[str, str]]:
+    """The columns that are objects, the raters, and why other columns are none."""
+    raters = _given_raters(rows, shape.dots) if shape.dots.rater is not None else surveys.rater_for(rows, attributes)
+    names = [name for name in _numbers(rows) if name not in (attributes.values.name, raters and raters.values.name)]
+    set_aside = _not_about_objects(rows, names, raters, attributes, dict(shape.roles)) if raters else {}
+    return [name for name in names if name not in set_aside], raters, set_aside
+
+
 def _one_per_whole_header(rows: Dataset, kept: Flags | None, shape: Shape, column: str) -> Dataset:
     """A grid whose attributes run down a `column`, so that each respondent has a row for each."""
     attributes, how = Levels.of(rows.attributes[column]), how_of(rows, shape.dots)
-    raters = _given_raters(rows, shape.dots) if shape.dots.rater is not None else surveys.rater_for(rows, attributes)
-    names = [name for name in _numbers(rows) if name not in (column, raters and raters.values.name)]
-    set_aside = _not_about_objects(rows, names, raters, attributes, dict(shape.roles)) if raters else {}
-    names = [name for name in names if name not in set_aside]
+    names, raters, set_aside = _whole_headers(rows, shape, attributes)
     kept = (attributes.codes >= 0) if kept is None else kept & (attributes.codes >= 0)
     about, attributes = rows.attributes.drop(columns=names)[kept], attributes.take(kept)
     raters = _with_strangers(raters.take(kept)) if raters else Levels(np.arange(len(about)), about.index)

@@ -25,15 +25,11 @@ _ATTRIBUTES = re.compile(
     r"(at+ribut[eo]?|variable|question|feature|statement|aspe[ck]t?o?|[ck]riteri\w*|descriptor|merkmal)s?( name)?"
 )
 _SERVING = re.compile(r"(.* )?(order|position|sequence|seq|orden|ordem|ordre|reihenfolge|urutan)( .*)?")
-_PERSON = re.compile(
-    r"(id )?(respondent|resp|rater|panell?ist|judge|juge|assessor|subject|subj|participant|consumer|taster|"
-    r"person|user|listener|evaluator|pp)s? ?(id|no|nr|num|number|code|name|#)?"
-)
 
 
 def names_people(column: object) -> bool:
     """A header is weak evidence: it only settles what the structure leaves open."""
-    return bool(_PERSON.fullmatch(re.sub(r"[\s_.-]+", " ", str(column)).strip().lower()))
+    return vocabulary.says(vocabulary.PERSON_HEADER, str(column))
 
 
 def names_occasions(column: object) -> bool:
@@ -180,8 +176,7 @@ def _rated(rows: Dataset) -> Dots | None:
     if not is_rated and not any(map(names_people, keys)):
         return None
     levels = [Levels.of(rows.attributes[name]) for name in keys]
-    things = [each for each in levels if 3 <= len(each) <= MOST_OBJECTS and not names_people(each.values.name)]
-    things = [each for each in things if not names_occasions(each.values.name) and not _are_scores(each)]
+    things = [] if _are_specimens(rows, levels, keys) else list(filter(_could_be_rated, levels))
     panels = [each for each in levels if _have_answered(each, rows, keys)] if things else []
     rated = [objects for objects in things if any(_have_rated(raters, objects, is_rated) for raters in panels)]
     if not set(rows.numeric_variables) - set(keys):
@@ -205,8 +200,11 @@ def _rated(rows: Dataset) -> Dots | None:
     return None
 
 
-def _are_scores(key: Levels) -> bool:
-    return key.values.dtype.kind == "f" and bool((key.values.to_numpy() % 1).any())
+def _could_be_rated(key: Levels) -> bool:
+    are_scores = key.values.dtype.kind == "f" and bool((key.values.to_numpy() % 1).any())
+    return 3 <= len(key) <= MOST_OBJECTS and not (
+        are_scores or names_people(key.values.name) or names_occasions(key.values.name)
+    )
 
 
 def _groups_others(key: Levels, others: list[Levels], raters: Levels, rows: Dataset) -> bool:
@@ -222,6 +220,19 @@ def _have_answered(raters: Levels, rows: Dataset, keys: list[str]) -> bool:
     top = rows.frame.iloc[: 4 * GLANCE]
     some = Levels(raters.codes[: len(top)], raters.values)
     return not names or bool(answers_in_words(rows)) or not all(some.decides(top[name]) for name in names)
+
+
+def _are_specimens(rows: Dataset, levels: list[Levels], keys: list[str]) -> bool:
+    """Named, and numbered 1 to 20 in each patch. Unlike one person's answers, rows of one number are nothing alike."""
+    numbers = [key for key in levels if len(key) >= 8 and key.values.dtype.kind == "f"]
+    is_unpeopled = has_names(rows) and not any(map(names_people, keys))
+    return is_unpeopled and any(_separation(rows, key, keys) < 1.5 for key in numbers)
+
+
+def has_names(rows: Dataset) -> bool:
+    """Whether each row has a name of its own, which is neither a number nor made up of its keys."""
+    is_made_up = rows.label_column is not None and rows.label_column.place is None
+    return not (is_made_up or str(rows.labels[0]).isdigit())
 
 
 def _have_rated(raters: Levels, objects: Levels, is_rated: bool) -> bool:

@@ -40,10 +40,13 @@ MEASURE_HEADER = re.compile(
     + _any_of("age price rank ranking score rating count size weight height length cost dose depth temp temperature")
     + r"( .*)?"
 )
-RATER_HEADER = re.compile(
-    _any_of("respondent resp subject subj participant rater judge juge person user assessor panell?ist consumer sorter")
-    + r"( .*)?"
+_RATER = _any_of(
+    "respondent resp subject subj participant rater judge juge person user assessor panell?ist consumer sorter taster "
+    "listener evaluator pp"
 )
+RATER_HEADER = re.compile(rf"{_RATER}( .*)?")
+PERSON_HEADER = re.compile(rf"(id )?{_RATER}s? ?(id|code|name|{_NUMBER})?")
+"""Names the raters themselves, and not their age or their group."""
 OCCASION_HEADER = re.compile(
     _any_of("year month day week quarter wave visit trial session rep replicate repetition block order")
     + rf"( {_NUMBER}| id)?|(serving|presentation) (position|order)"

@@ -23,12 +23,6 @@ def comes_in_runs(key: Levels) -> bool:
     return bool(np.mean(np.diff(key.codes) != 0) < changes_by_chance / 2)
 
 
-def has_names(data: Dataset) -> bool:
-    """Whether each row has a name of its own, which is neither a number nor made up of its keys."""
-    is_made_up = data.label_column is not None and data.label_column.place is None
-    return not (is_made_up or str(data.labels[0]).isdigit())
-
-
 def name_of(key: Levels) -> str:
     return str(key.values.name)
 

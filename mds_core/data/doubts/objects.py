@@ -9,11 +9,12 @@ from mds_core.data import grids, surveys
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts import codes
 from mds_core.data.doubts.doubt import LETTERS, Doubt
-from mds_core.data.doubts.keys import are_names, are_people, has_names, keys_of, name_of
+from mds_core.data.doubts.keys import are_names, are_people, keys_of, name_of
 from mds_core.data.doubts.records import FEW_MEASURES, crossed_cells, long_form
 from mds_core.data.levels import Levels, are_planned
-from mds_core.data.pooling import one_per_header
+from mds_core.data.pooling import header_objects
 from mds_core.data.shape import Dots, other_part
+from mds_core.data.surveys import has_names
 from mds_core.errors import Answer
 from mds_core.support.wording import listing
 
@@ -125,16 +126,10 @@ def _trials(data: Dataset) -> Doubt | None:
 
 def _about(data: Dataset, likely: list[Dots]) -> Doubt:
     found = [
-        (listing(_headed(data, dots), 2), {"one_per_header": dots.part})
+        (listing(header_objects(data, data.shape)[dots], 2), {"one_per_header": dots.part})
         if dots.part
         else (f"each '{dots.column}'", {"one_per": dots.column})
         for dots in likely
     ]
     choices = tuple(Answer(f"Map {objects}", options) for objects, options in found)
     return Doubt("dots", f"Are the rows answers or readings about {found[0][0]}?", choices, "Map the rows")
-
-
-def _headed(data: Dataset, dots: Dots) -> list[str]:
-    if dots.part and (grid := grids.grid_headers(data)):
-        return grid.names(dots.part)
-    return list(one_per_header(data, None, data.shape.changed(dots=dots)).labels)

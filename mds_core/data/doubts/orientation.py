@@ -9,8 +9,8 @@ import pandas as pd
 from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts.doubt import Doubt
-from mds_core.data.doubts.keys import has_names
 from mds_core.data.sample_columns import describing, in_a_series
+from mds_core.data.surveys import has_names
 from mds_core.errors import Answer
 from mds_core.support.arrays import Floats
 

@@ -8,8 +8,9 @@ import pandas as pd
 from mds_core.data import surveys, vocabulary
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts.doubt import Doubt
-from mds_core.data.doubts.keys import ROWS, are_names, are_people, comes_in_runs, has_names, keys_of, name_of
-from mds_core.data.levels import GLANCE, Levels, cross
+from mds_core.data.doubts.keys import ROWS, are_names, are_people, comes_in_runs, keys_of, name_of
+from mds_core.data.levels import Levels, cross
+from mds_core.data.surveys import has_names
 from mds_core.errors import Answer
 
 FEW_MEASURES = 3
@@ -22,7 +23,10 @@ Cells = tuple[Levels, Levels]
 
 def long_form(data: Dataset, is_suspected: bool) -> Doubt | None:
     """`is_suspected` where other signs show that the rows are no objects, so that the best guess will do."""
-    if not (found := crossed_cells(data) or _listed_cells(data) or _measured_cells(data, is_suspected)):
+    if not _could_be_long(data):
+        return None
+    keys = _repeating(data.attributes.iloc[:ROWS])
+    if not (found := crossed_cells(data) or _listed_cells(data, keys) or _measured_cells(data, keys, is_suspected)):
         return None
     values: list[str | None] = [*_values(data, found)[:2]] or [None]
     answers = tuple(
@@ -64,15 +68,14 @@ def crossed_cells(data: Dataset) -> Cells | None:
     return None
 
 
-def _listed_cells(data: Dataset) -> Cells | None:
+def _listed_cells(data: Dataset, keys: list[Levels]) -> Cells | None:
     """Field notes, in which a pair may come again for each size or stage. The rows of a sample stand together."""
-    if not _could_be_long(data) or len(data.labels) < FEWEST_RECORDS:
+    if len(data.labels) < FEWEST_RECORDS:
         return None
     top = data.attributes.iloc[:ROWS]
-    names = [key for key in _repeating(top.select_dtypes("str")) if len(key) >= 5 and not are_people(key)]
+    names = [key for key in keys if are_names(key) and len(key) >= 5 and not are_people(key)]
     if has_names(data) and not any(map(_heads_values, top.columns)):
         names = list(filter(_names_variables, names))
-    keys = _repeating(top) if names else []
     measured = set(data.numeric_variables)
     for variables in sorted(names, key=lambda key: (_names_variables(key), not comes_in_runs(key), len(key)))[::-1][:3]:
         across = [key for key in keys if _vary_apart(key, variables, top)]
@@ -91,17 +94,17 @@ def _listed_cells(data: Dataset) -> Cells | None:
                 len(key),
             ),
         )
-        if _is_a_list(data, (objects, variables)):
+        if _is_a_list(data, (objects, variables), keys):
             return objects, variables
     return None
 
 
-def _measured_cells(data: Dataset, is_suspected: bool) -> Cells | None:
+def _measured_cells(data: Dataset, keys: list[Levels], is_suspected: bool) -> Cells | None:
     """Names that cross with any other column. Alone, they must name quantities of other sizes, or few of many."""
-    if not _could_be_long(data) or has_names(data) or not data.numeric_variables:
+    if has_names(data) or not data.numeric_variables:
         return None
     top = data.attributes.iloc[:ROWS]
-    keys = _repeating(top.iloc[:, : 2 * surveys.MOST_KEYS])
+    keys = [key for key in keys if name_of(key) in top.columns[: 2 * surveys.MOST_KEYS]]
     merits = {}
     for variables in (key for key in keys if are_names(key) and not are_people(key)):
         across = [key for key in keys if are_names(key) or comes_in_runs(key) or name_of(key) not in data.variables]
@@ -118,15 +121,14 @@ def _measured_cells(data: Dataset, is_suspected: bool) -> Cells | None:
 
 
 def _repeating(top: pd.DataFrame) -> list[Levels]:
-    could = (name for name in top.columns if top[name].iloc[:GLANCE].nunique() <= 0.8 * min(len(top), GLANCE))
-    return [key for name in could if 3 <= len(key := Levels.of(top[name])) <= len(top) / 2]
+    return [key for _, column in top.items() if 3 <= len(key := Levels.of(column)) <= len(top) / 2]
 
 
 def _vary_apart(one: Levels, other: Levels, top: pd.DataFrame) -> bool:
     return not one.decides(top[name_of(other)]) and not other.decides(top[name_of(one)])
 
 
-def _is_a_list(data: Dataset, cells: Cells) -> bool:
+def _is_a_list(data: Dataset, cells: Cells, keys: list[Levels]) -> bool:
     """Of species or counts, by what the file says; or else since little else changes from row to row."""
     values, top = _values(data, cells), data.attributes.iloc[:ROWS]
     if len(cells[1]) >= 8 and (_names_variables(cells[1]) or any(map(_heads_values, values))):
@@ -134,7 +136,8 @@ def _is_a_list(data: Dataset, cells: Cells) -> bool:
     if has_names(data) or not any(map(comes_in_runs, cells)):
         return False
     # A field sheet repeats the place, the date and the weather for each of many things that were found.
-    if len(cells[1]) >= 20 and not comes_in_runs(cells[1]) and _share_in_runs(top) >= 0.3:
+    in_runs = sum(map(comes_in_runs, keys))
+    if len(cells[1]) >= 20 and not comes_in_runs(cells[1]) and in_runs >= max(6, 0.3 * top.shape[1]):
         return True
     others = (Levels.of(top[name]) for name in data.variables if not cells[0].decides(top[name]))
     others = (column for column in others if len(column) > len(top) / 2 or _vary_apart(column, cells[1], top))
@@ -142,12 +145,6 @@ def _is_a_list(data: Dataset, cells: Cells) -> bool:
     # A list of finds has no values at all: only a few codes for each.
     is_finds = len(cells[1]) >= 20 and len(changing) <= 2 * FEW_MEASURES and max(changing, default=0) <= MOST_CODES
     return is_finds or (len(values) < FEW_MEASURES and len(changing) <= FEW_MEASURES)
-
-
-def _share_in_runs(top: pd.DataFrame) -> float:
-    """Of the columns; 0 if they are few."""
-    in_runs = sum(map(comes_in_runs, _repeating(top)))
-    return in_runs / top.shape[1] if in_runs >= 6 else 0
 
 
 def _values(data: Dataset, cells: Cells) -> list[str]:

@@ -9,7 +9,9 @@ import streamlit as st
 
 from mds_core.analysis import Analysis
 from mds_core.data.doubts import doubts
-from mds_core.data.doubts.doubt import Doubt, rereads, reshaped
+from mds_core.data.doubts.doubt import Doubt, rereads
+from mds_core.data.offers import answered
+from pages.shell.session import screen
 from pages.shell.session.files import sample_of
 from pages.shell.session.state import change_inputs, receive, session, settle
 from pages.shell.widgets.column_form import column_form, has_form
@@ -54,5 +56,5 @@ def _apply(topic: str, options: Mapping[str, Any]) -> None:
         receive(inputs.data.read_with(**options))
         return
     settings = inputs.settings.changed(metric=options.get("metric", inputs.settings.metric))
-    change_inputs(shape=reshaped(inputs.shape, options), settings=settings)
+    change_inputs(shape=answered(screen.dataset(), inputs.shape, options), settings=settings)
     settle(topic)
