@@ -106,3 +106,8 @@ def postgres():
         run("pg_ctl", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}", "--wait", "start")
         yield f"postgresql://mds@127.0.0.1:{port}/postgres"
         run("pg_ctl", "--mode=immediate", "stop")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)

@@ -219,3 +219,10 @@ def test_a_unit_that_was_taken_off_can_be_brought_back():
     text = _weighed([f"{60 + i} kg" for i in range(6)])
     [part] = read_back(text).source.left_out
     assert read_back(text, **part.restore).frame["weight"].iloc[0] == "60 kg"
+
+
+def test_other_text_beside_the_worded_ends_of_a_scale_does_not_cost_those_answers():
+    cells = ["2", "3", "(Very much) 6", "5", "skipped", "4", "(Not at all) 1", "3", "2", "5", "4", "3"]
+    assert "Very much" not in str(question(_weighed(cells)))
+    expected = [2, 3, 6, 5, np.nan, 4, 1, 3, 2, 5, 4, 3]
+    assert_array_equal(read_back(_weighed(cells), bad_cells="gap").frame["weight"], expected)

@@ -20,11 +20,6 @@ PILES = {
 LATIN = [f"{genus} {kind}" for genus in ("Carex", "Salix", "Rubus") for kind in ("nigra", "repens", "alpina", "fulvus")]
 
 
-@pytest.fixture
-def rng():
-    return np.random.default_rng(0)
-
-
 def csv(frame):
     return frame.to_csv(index=False)
 

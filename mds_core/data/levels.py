@@ -55,7 +55,7 @@ class Levels:
 
     def decides(self, column: "pd.Series[Any]") -> bool:
         """Whether the column has one value within each level."""
-        for rows in (slice(GLANCE), slice(None)):
+        for rows in (slice(GLANCE), slice(None)) if len(self) else ():
             codes, own = self.codes[rows], column.iloc[rows].array
             theirs = column.array.take(self.examples[codes])
             if not (np.asarray(own == theirs, dtype=bool) | (own.isna() & theirs.isna()) | (codes < 0)).all():

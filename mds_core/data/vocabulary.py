@@ -91,7 +91,8 @@ SHORT_TAXON = re.compile(
 """`Species 4`, `S. flavilatus`, or a family or order such as `Diptera`."""
 LATIN = re.compile(r"[A-Z][a-z]{3,}[ _.]([a-z]{3,}(us|a|um|is|i|ae|ens|ans|ense|ides)|spp?)([\W_].*)?")
 """A binomial that 'Economic growth' is not."""
-SAVED_AXIS = re.compile(r"(pc|pco|pcoa|n?mds|umap|t ?sne|dim|dimension|axis|dca|comp|component) ?(\d\d?)")
+SAVED_AXIS = re.compile(r"(pc|pc[oa]|pcoa|n?mds|umap|t ?sne|dim|dimension|axis|dca|(principal )?comp(onent)?) ?(\d\d?)")
+AXIS_HINT = re.compile(rf"(.* )?{SAVED_AXIS.pattern}( .*)?")
 YEAR_HEADER = re.compile(r"[XY]?(19|20)\d\d\b")
 VALUE_HEADER = re.compile("(obs )?value")
 COUNT_HEADER = re.compile(

@@ -145,7 +145,7 @@ def _spread(block: Block, crossing: Crossing, options: ReadOptions) -> Dataset:
     store = pa.concat_arrays([objects.names, pa.nulls(table.size, pa.string())])
     grid = grid_of(store, np.arange(len(table)) + 2, np.concatenate([np.full(len(table), np.nan), table.T.ravel()]))
     names = [" ".join(map(block.title, naming)), *variables.names.to_pylist()]
-    wide = Block(grid, names, header_row=1, notes=tuple(notes), keep=block.keep)
+    wide = Block(grid, names, header_row=1, notes=tuple(notes), keep=block.keep, is_spread=True)
     dataset = table_dataset(wide, replace(options, label_column=1, transpose=bool(options.transpose), blanks="gap"))
     if beside.body.width and not options.transpose:
         frame, _ = typed_frame(beside, None, replace(options, bad_cells="text"), [])

@@ -107,8 +107,7 @@ def typed_frame(
 ) -> tuple[pd.DataFrame, dict[str, Role]]:
     """Every column but the labels, and the roles of those that are no variables."""
     kept = [j for j in range(len(block.names)) if j != label]
-    # Once transposed, the columns are what were rows, and rankings or counts among them are no IDs.
-    ids = [] if block.body.transposed else [kept.index(j) for j in labels.id_columns(block) if j != label]
+    ids = [] if block.columns_were_rows else [kept.index(j) for j in labels.id_columns(block) if j != label]
     naming = [kept.index(j) for j in annotations if j != label]
     block = without_own_units(block.with_columns(kept), notes)
     body = block.body

@@ -16,7 +16,7 @@ from mds_core.reading.grid import Grid, Sheet, column_letters, tally
 from mds_core.reading.notes import Note, Notes, Skipped, kept_by
 from mds_core.reading.numerals import MARK, NUMBER, TEXT, matches
 from mds_core.reading.structure import headers, programs
-from mds_core.reading.structure.endings import end_of_data, without_repeated_header
+from mds_core.reading.structure.endings import end_of_data, without_repeated_header, without_repeats_of
 from mds_core.reading.structure.pair_names import pairs_named
 from mds_core.support.arrays import Flags
 from mds_core.support.phrases import is_code
@@ -46,6 +46,13 @@ class Block:
     """The body with the further tables and the footnotes under it."""
     gap_codes: Mapping[str, tuple[float | str, ...]] = field(default_factory=dict)
     """The codes for "no answer" that were emptied, by the columns' titles."""
+    is_spread: bool = False
+    """Whether it was laid out from a long table."""
+
+    @property
+    def columns_were_rows(self) -> bool:
+        """Then they are of one kind, and neither IDs nor descriptions of the samples stand among them."""
+        return self.is_spread or self.body.transposed
 
     @property
     def has_blank_corner(self) -> bool:
@@ -94,12 +101,14 @@ def find_block(sheet: Sheet, options: ReadOptions) -> Block:
     grid = grid.take(~_rules_and_comments(grid, keep=given))
     if grid.height == 0:
         raise InputError("The file holds only comments, and no data.")
-    grid = _with_marks_as_labels(grid)
+    grid = whole = _with_marks_as_labels(grid)
     grid, given, questions, notes = _by_program(grid, given)
     head = headers.find_head(grid, given, "units" in options.keep, bool(options.transpose))
     below_header = body = grid.take(slice(head.first_data_row, None))
     notes += [*_titles(grid, head.top), *head.notes]
     if head.row is not None:
+        for cells in _rows_between(whole, grid.row_number(head.row), body):
+            body = without_repeats_of(body, cells)
         body = without_repeated_header(body, grid.row(head.row), notes)
     end = end_of_data(body, notes, keep_notes="notes" in options.keep)
     outside = [*range(head.top)[-20:], *range(grid.height - min(body.height - end, 5), grid.height)]
@@ -120,6 +129,13 @@ def find_block(sheet: Sheet, options: ReadOptions) -> Block:
         below_header=below_header,
     )
     return replace(_without_stray_columns(block, notes), notes=(*sheet.notes, *notes))
+
+
+def _rows_between(grid: Grid, header_row: int, body: Grid) -> list[list[str]]:
+    start, end = np.searchsorted(
+        grid.row_numbers[grid.rows], [header_row + 1, body.row_number(0) if body.height else 0]
+    )
+    return [grid.row(row) for row in range(start, end)]
 
 
 def _with_marks_as_labels(grid: Grid) -> Grid:

@@ -87,7 +87,7 @@ def _are_species(values: Floats, names: Sequence[str]) -> bool:
 
 def strays_among_counts(block: Block, variables: list[int]) -> list[int]:
     """Before and after sparse counts: their richness or total, a constant, or a full column not named as a taxon."""
-    if block.body.transposed or len(variables) < 10:
+    if block.columns_were_rows or len(variables) < 10:
         return []
     values = _sample(block, variables)
     zeros = np.mean(values == 0, axis=0)
@@ -110,7 +110,7 @@ def strays_among_counts(block: Block, variables: list[int]) -> list[int]:
 
 def beside_variants(block: Block, variables: list[int]) -> list[int]:
     """The samples' metadata, which QIIME joins to its taxa however dense those are."""
-    if block.body.transposed or len(variables) > 200:
+    if block.columns_were_rows or len(variables) > 200:
         return []
     others = [j for j in variables if not _is_a_taxon(block.names[j])]
     lineages = sum("__" in block.names[j] for j in variables if j not in others)
@@ -131,7 +131,7 @@ def beside_counts(block: Block, variables: list[int]) -> list[int]:
 
     The counts stand together. They end at a column that is no variable, or at decimals beside whole numbers.
     """
-    if block.body.transposed or len(variables) < 10:
+    if block.columns_were_rows or len(variables) < 10:
         return []
     values = _sample(block, variables)
     values = np.nan_to_num(values) if _lack_zeros(values) else values
@@ -149,7 +149,7 @@ def beside_counts(block: Block, variables: list[int]) -> list[int]:
     highest = np.fmax.reduce(values[:, inside], axis=0)
     are_amounts = np.isin(highest[highest > 0], (1, 2, 3, 4, 5)).mean() <= 0.5
     # Ticks and small codes beside other answers are a survey, and more counts beyond a stray column are counts still.
-    is_apart = are_amounts and np.mean(values[:, ~inside] == 0) < np.mean(values[:, inside] == 0) / 2
+    is_apart = are_amounts and np.mean(values[:, ~inside] == 0) < min(0.25, np.mean(values[:, inside] == 0) / 2)
     is_apart |= not is_whole[~inside].any() and is_whole[inside].all() and np.mean(highest == 1) < 0.7
     return [j for j, is_count in zip(variables, inside, strict=True) if not is_count] if is_apart else []
 

@@ -63,7 +63,8 @@ def crossing_in(block: Block, options: ReadOptions) -> Crossing | None:
         return None
     objects = crossed[0] if label is None else label
     variables = crossed[0] if objects == crossed[1] else crossed[1]
-    return Crossing(objects, variables, _headed_as_values(block, values) or values, _further(keys, objects, variables))
+    values = _headed_as_values(block, values) or sorted(values, key=lambda j: not holds_counts(block, j))
+    return Crossing(objects, variables, values, _further(keys, objects, variables))
 
 
 def _as_told(block: Block, options: ReadOptions) -> Crossing:
@@ -116,9 +117,8 @@ def _keys_and_values(block: Block) -> tuple[list[int], list[int]]:
     keys, values = [], []
     for j, name in enumerate(block.names):
         is_code = vocabulary.names_a_key(name) or vocabulary.says(vocabulary.VARIABLE_HEADER, name)
-        is_code |= vocabulary.words(name).startswith("time") and bool(
-            (np.abs(body.numbers[:200, j] - 2000) < 100).all()
-        )
+        is_dated = vocabulary.words(name).startswith("time") or vocabulary.YEAR.search(vocabulary.words(name))
+        is_code |= bool(is_dated and (np.abs(body.numbers[:200, j] - 2000) < 100).all())
         if (is_code and not (np.floor(body.numbers[:, j]) < body.numbers[:, j]).any()) or body.mostly_text[j]:
             keys.append(j)
         elif body.number_counts[j] and (j not in ids or j == body.width - 1):

@@ -37,6 +37,18 @@ def without_repeated_header(body: Grid, header: list[str], notes: Notes) -> Grid
     return body.take(np.delete(np.arange(body.height), rows)) if len(rows) else body
 
 
+def without_repeats_of(body: Grid, lower_header: list[str]) -> Grid:
+    """Files that were joined end to end bring their rows of units or questions along, with or without the header."""
+    wordy = [column for column, cell in enumerate(lower_header) if re.search(r"[^\W\d]", cell)]
+    if not wordy:
+        return body
+    rows = np.flatnonzero(body.take(columns=wordy[:1]).is_text)
+    for column in (wordy[0], *range(min(3, body.width))):
+        rows = rows[flags(pc.equal(body.texts(rows, column).fill_null(""), lower_header[column]))]
+    rows = rows[~body.take(rows, wordy).is_number.any(axis=1)]
+    return body.take(np.delete(np.arange(body.height), rows)) if len(rows) else body
+
+
 def end_of_data(body: Grid, notes: Notes, keep_notes: bool) -> int:
     """The data end at a second table, at footnotes, or with the sheet."""
     if body.height < 2:
@@ -49,7 +61,22 @@ def end_of_data(body: Grid, notes: Notes, keep_notes: bool) -> int:
             notes.append(_another_table(body, row))
             end = int(row)
             break
-    return end if keep_notes else _start_of_footnotes(body.take(slice(end)), after_gap, notes)
+    if keep_notes:
+        return end
+    end = _start_of_footnotes(body.take(slice(end)), after_gap, notes)
+    if _is_a_legend(body.take(slice(end)), numeric):
+        words = f"Row {body.row_number(end - 1)} ('{body.cell(end - 1, 0)[:40]}') has words under the numbers."
+        notes.append(LeftOut(f"{words} It was taken as a note on the columns.", kept_by("notes")))
+        return end - 1
+    return end
+
+
+def _is_a_legend(body: Grid, numeric: Flags) -> bool:
+    """Whether the last row alone has words for most numbers, and unlike a row of `pending` several different ones."""
+    if body.height < 10 or body.is_number[-1].any():
+        return False
+    is_only_word = body.is_text[-1] & numeric & (body.text_counts <= 1)
+    return bool(is_only_word.sum() >= max(3, 0.7 * numeric.sum()) and len(set(body.row(body.height - 1))) > 3)
 
 
 def _another_table(body: Grid, row: int) -> LeftOut:

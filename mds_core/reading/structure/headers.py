@@ -71,8 +71,9 @@ def find_head(grid: Grid, row_number: int | None, keep_units: bool, transposed: 
 def _numeric_columns(sample: Grid) -> Flags:
     """By the rows that hold numbers, so that titles and footnotes have no say."""
     counts = tally(sample.is_number, axis=1)
-    if sample.height > 3 and not counts[1:].any():
-        return np.zeros(sample.width, dtype=bool)  # Numbers over nothing but words are a header.
+    is_as_full = tally(sample.filled, axis=1) >= counts.max()
+    if sample.height > 3 and 10 * np.count_nonzero(counts[1:]) < max(1, is_as_full.sum() - 10):
+        return np.zeros(sample.width, dtype=bool)  # Numbers over words are a header, and a few under them strays.
     rows = sample.take(counts >= max(1, counts.max() / 8))
     last = rows.take(slice(1, None)) if rows.height > 1 else rows
     return np.asarray((last.number_counts > 0) & (last.number_counts >= last.text_counts))
@@ -84,7 +85,8 @@ def _header_row(sample: Grid, numeric: Flags) -> int | None:
     numbers, words = (tally(flags[:, numeric], axis=1) for flags in (sample.is_number, sample.is_text))
     first = _first_row_of_numbers(sample, numbers, words, int(numeric.sum()))
     if first is None:
-        return _header_of_words(sample, filled)
+        header = _header_of_words(sample, filled)
+        return None if _is_like_the_rest(sample, header) else header
     if _repeats_under_groups(sample, first) and not _repeats_under_groups(sample, first, below=1):
         return first
     if _counts_under_groups(sample, first) and not _counts_under_groups(sample, first, below=1):
@@ -145,6 +147,16 @@ def _header_of_words(sample: Grid, filled: Indices) -> int:
     lacks_corner = full > 0 and not sample.filled[full - 1, [0, -1]].all() and filled[full - 1] == filled[full] - 1
     is_header = lacks_corner and len(set(sample.row(full - 1))) == filled[full] and not _is_terse(sample, full)
     return full - 1 if is_header else full
+
+
+def _is_like_the_rest(sample: Grid, row: int) -> bool:
+    """Whether nearly all its cells come again in their columns, as answers do: beside others, and not all at once."""
+    cells, below = sample.row(row)[:100], sample.take(slice(row + 1, None), slice(100))
+    again = np.array(below.all_texts().to_pylist(), dtype=object).reshape(below.forms.shape) == np.array(cells)
+    again = again[~again.all(axis=1)]
+    # Where a tick repeats its header, nothing else stands in the column.
+    is_answer = again.any(axis=0) & (again.sum(axis=0) < below.filled_counts - (below.height - len(again)))
+    return bool(is_answer.sum() >= max(3, 0.7 * len(cells)))
 
 
 def _is_terse(sample: Grid, row: int) -> bool:
@@ -309,5 +321,6 @@ def _is_units_row(sample: Grid, row: int, numeric: Flags) -> bool:
 def _answers_as_others_do(sample: Grid, row: int, numeric: Flags) -> bool:
     """Whether the row's categories come again further down, as those of a respondent who typed words for numbers do."""
     wordy = np.flatnonzero(sample.is_text[row] & ~numeric)[:20].tolist()
-    again = sum(sample.cell(row, j) in sample.texts(slice(row + 1, None), j).to_pylist() for j in wordy)
+    answered = np.flatnonzero(sample.is_number.any(axis=1))
+    again = sum(sample.cell(row, j) in sample.texts(answered[answered > row], j).to_pylist() for j in wordy)
     return again >= max(2, len(wordy) / 2)

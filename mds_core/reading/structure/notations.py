@@ -4,14 +4,16 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from mds_core.data import scales, vocabulary
 from mds_core.reading import numerals
-from mds_core.reading.numerals import MARK, NUMBER, matches
+from mds_core.reading.numerals import MARK, NUMBER, flags, matches
 from mds_core.reading.structure.block import Block
 from mds_core.reading.structure.cells import Cells, as_numbers, fill_their_columns, glance, titles, with_values
 from mds_core.reading.structure.presences import with_covers, with_presences
+from mds_core.support.arrays import Floats
 
 _ANCHOR = r"^\(?[-+]?\d\d? ?[-–=:.()] *\pL|\pL.*[ (][-+]?\d\d?\)?$"
 _LIKENESS = "(?i)simil|different|alike|identical"
@@ -51,13 +53,14 @@ def _with_anchors(block: Block, seen: Cells) -> Block:
     for j in sorted(hopeful.tolist(), key=lambda j: j not in sure):
         if j in sure or set(seen.texts.filter(seen.columns == j).to_pylist()) <= steps.keys():
             answers = pc.unique(body.texts(body.take(columns=[j]).is_text[:, 0], j))[: scales.MOST_ANSWERS + 1]
-            own = _anchors(answers.to_pylist())
+            own = _anchors(answers.to_pylist(), body.numbers[:, j])
             if own and np.sum(np.abs(body.numbers[:, j]) > 10) <= body.number_counts[j] / 5:
                 steps |= own
                 taken.append(j)
     if not taken:
         return block
     cells = Cells.text_in(body, np.sort(taken))
+    cells = cells.where(flags(pc.is_in(cells.texts, pa.array(list(steps)))))
     coded = cells.texts.dictionary_encode()
     values = np.array([steps[text] for text in coded.dictionary.to_pylist()])[coded.indices.to_numpy()]
     ends = sorted((step, text) for text, step in steps.items() if not np.isnan(step))
@@ -67,18 +70,19 @@ def _with_anchors(block: Block, seen: Cells) -> Block:
     return replace(block, context=(*block.context, legend)).noting(note)
 
 
-def _anchors(answers: list[str]) -> dict[str, float]:
-    """The number of each answer, and NaN for "Don't know"; empty unless they are all of these kinds."""
+def _anchors(answers: list[str], plain: Floats) -> dict[str, float]:
+    """The number of each answer, and NaN for "Don't know". Other text may stand by if they lie beyond the `plain`."""
     found = {}
     for answer in answers:
         number, words = scales.number_in(answer), scales.words_in(answer)
         if words and scales.is_no_answer(words):
             found[answer] = np.nan
-        elif number is None or abs(number) > 10 or len(words) < 2 or _MONTH.fullmatch(words):
-            return {}
-        else:
+        elif number is not None and abs(number) <= 10 and len(words) >= 2 and not _MONTH.fullmatch(words):
             found[answer] = number
-    return found if len(found) <= scales.MOST_ANSWERS and not np.isnan(list(found.values())).all() else {}
+    steps = {step for step in found.values() if not np.isnan(step)}
+    is_all = len(found) == len(answers)
+    are_ends = not is_all and steps <= {np.fmin.reduce(plain) - 1, np.fmax.reduce(plain) + 1}
+    return found if steps and len(answers) <= scales.MOST_ANSWERS and (is_all or are_ends) else {}
 
 
 def _with_means(block: Block, seen: Cells) -> Block:

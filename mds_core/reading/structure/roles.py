@@ -125,7 +125,7 @@ def _is_planned(values: Floats) -> bool:
 def _before_a_battery(block: Block, variables: list[int]) -> list[int]:
     """Whole numbers far off the one short scale on which ten or more later columns are answered."""
     top = block.body.numbers[:ROWS, variables[:1000]]
-    if block.body.transposed or len(variables) <= 10 or len(top) < 30:
+    if block.columns_were_rows or len(variables) <= 10 or len(top) < 30:
         return []
     lows, highs = np.fmin.reduce(top, axis=0), np.fmax.reduce(top, axis=0)
     low, high, is_whole = np.nanmedian(lows), np.nanmedian(highs), np.asarray(~(top % 1 > 0).any(axis=0))

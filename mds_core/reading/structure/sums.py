@@ -28,7 +28,7 @@ def sums_among(block: Block, variables: list[int]) -> list[int]:
 
 def copies_among(block: Block, variables: list[int]) -> list[int]:
     """Z-scores, reversed items and other units, which would make a variable count twice. The first stays."""
-    if not 6 <= len(variables) <= MOST_ITEMS or block.body.height < 30 or block.body.transposed:
+    if not 6 <= len(variables) <= MOST_ITEMS or block.body.height < 30 or block.columns_were_rows:
         return []
     numbers = pd.DataFrame(block.body.numbers[:ROWS][:, variables])
     # Rare species, ticks, and columns that nearly always have one value agree by chance.
