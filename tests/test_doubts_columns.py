@@ -146,3 +146,13 @@ def test_the_mean_of_scattered_items_is_asked_about_in_few_rows_and_a_measuremen
     )
     table = items.assign(zeta=items[["q1", "q2", "q9", "q14", "q22"]].mean(axis=1), eta=rng.uniform(1, 5, 30).round(2))
     assert suspects(read(table)) == ["zeta"]
+
+
+@pytest.mark.parametrize("header", ["NMDS1", "PC1_soil", "Principal component 1", "blend"])
+def test_a_score_in_front_of_what_it_was_made_from_is_the_suspect(header):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(20, 3, (40, 5)), columns=["cod", "ling", "hake", "sole", "dab"])
+    score = (table - table.mean()) @ [0.5, -0.4, 0.3, -0.6, 0.4] if header == "blend" else rng.normal(size=40)
+    table.insert(0, header, score)
+    [doubt] = doubts(mds.read(table.to_csv(index=False).encode()))
+    assert doubt.answers[0].options["annotation"] == [header]

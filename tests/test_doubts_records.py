@@ -12,6 +12,7 @@ from surveys import TAXA, field_notes
 import mds_core as mds
 from mds_core.cli import main
 from mds_core.data.doubts import doubts
+from mds_core.data.levels import Levels
 from mds_core.data.offers import opening_shape
 from mds_core.errors import Question
 
@@ -201,3 +202,34 @@ def test_plants_that_are_numbered_within_patches_are_not_pooled():
     plants = pd.DataFrame({"tag": [f"{a[0]}x{b}k" for a, b in zip(patches, numbers, strict=True)]})
     scores = pd.DataFrame(rng.integers(1, 6, (80, 6)), columns=["gall", "rust", "bite", "mine", "wilt", "spot"])
     assert opening_shape(read(plants.assign(patch=patches, plant=numbers).join(scores))).dots.per == "row"
+
+
+def _catches():
+    """The first three species are common, and one count of the third is an estimate."""
+    rng = np.random.default_rng(0)
+    counts = rng.integers(1, 60, (30, 20)) * (rng.random((30, 20)) < np.where(np.arange(20) < 3, 0.68, 0.15))
+    sites, species = ([f"{stem}{a}{b}" for a in "abcdef" for b in "klmno"] for stem in ("reach", "fish"))
+    table = pd.DataFrame(counts, pd.Index(sites, name="site"), pd.Index(species[:20], name="species"), dtype=float)
+    table.iloc[0] = [4, 9, 2.5, *[1] * 17]
+    return table
+
+
+@pytest.mark.parametrize("is_long", [True, False])
+def test_common_species_are_never_taken_for_descriptions_of_the_samples(is_long):
+    table = _catches()
+    long = table.stack().rename("count").reset_index().query("count > 0")
+    data = read(long, label_column="site", value_column="count") if is_long else read(table.reset_index())
+    assert data.variables == list(table.columns)
+
+
+def test_a_year_is_never_offered_as_the_value_of_a_long_table():
+    finds = _catches().stack().rename("count").reset_index().query("count > 0")
+    finds.insert(1, "sample_year", 2015 + np.arange(len(finds)) % 3)
+    with pytest.raises(Question) as asked:
+        read(finds.assign(mm=np.nan, length=np.arange(len(finds)) % 17 * 1.5))
+    assert asked.value.answers[0].options["value_column"] == "count"
+    assert all(answer.options.get("value_column") != "sample_year" for answer in asked.value.answers)
+
+
+def test_a_key_that_is_blank_throughout_has_no_level_that_differs():
+    assert Levels.of(pd.Series([np.nan] * 4)).decides(pd.Series([1, 2, 3, 4]))

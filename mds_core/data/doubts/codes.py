@@ -10,6 +10,8 @@ from mds_core.support.arrays import Flags, Floats, Indices
 
 FEWEST_ROWS = 12
 MOST_CODES = 30
+MOST_KEYS = 12
+"""More columns of large numbers that repeat are measurements."""
 
 
 def are_whole(values: Floats) -> Flags:
@@ -37,7 +39,8 @@ def suspected_codes(numbers: pd.DataFrame) -> list[str]:
     tops = np.where(could & (lows >= 0) & (tops <= MOST_CODES), tops, np.nan)
     small = np.flatnonzero((lows <= 1) & (tops >= 2) & ~_in_a_battery(values, tops, names))
     large = np.flatnonzero(could & (lows > MOST_CODES))
-    found = [*(j for j in small if _numbers_groups(values[:, j])), *(j for j in large if _are_keys(values[:, j]))]
+    keys = [j for j in large if _are_keys(values[:, j])] if len(large) <= MOST_KEYS else []
+    found = [*(j for j in small if _numbers_groups(values[:, j])), *keys]
     return [names[j] for j in sorted(found)]
 
 

@@ -20,7 +20,9 @@ def derived(numbers: pd.DataFrame) -> Flags:
     distinct = 1 + np.count_nonzero(np.diff(np.sort(table.to_numpy(), axis=0), axis=0), axis=0)
     # A rare species is the sum of others that were found in its few samples.
     is_varied = (distinct >= 8) & (table == 0).mean().lt(0.5).to_numpy()
-    found[filled[_weighted_sums((table - table.mean()).to_numpy(), is_varied)]] = True
+    # Scores are centred, and what they were made from is not. A column is held against those before it.
+    order = np.argsort(((table.mean().abs() < 0.1 * table.std()) & (table.min() < 0)).to_numpy(), kind="stable")
+    found[filled[order][_weighted_sums((table - table.mean()).to_numpy()[:, order], is_varied[order])]] = True
     in_step = np.tril(np.abs(np.corrcoef(table.rank().to_numpy().T)) > 1 - 1e-9, -1).any(axis=1)
     is_trend = ((table.diff() >= 0).mean() > 0.9).to_numpy()
     found[filled] |= in_step & (distinct >= 15) & ~is_trend

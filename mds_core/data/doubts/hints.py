@@ -38,6 +38,10 @@ def _head_totals(names: "pd.Index[str]") -> Flags:
     return np.array([vocabulary.says(vocabulary.TOTAL, name) for name in names])
 
 
+def axes(numbers: pd.DataFrame) -> Flags:
+    return np.asarray(_headed(vocabulary.AXIS_HINT, numbers) & (numbers.min() < 0))
+
+
 def dates(numbers: pd.DataFrame) -> Flags:
     found = _headed(vocabulary.DATE_HINT, numbers) & are_whole(numbers.to_numpy())
     return np.asarray(found & (found.sum() <= 4) & ~numbers.columns.str.contains(r"(?i)(?<![a-z])per|/"))

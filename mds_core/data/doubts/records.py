@@ -110,7 +110,7 @@ def _measured_cells(data: Dataset, keys: list[Levels], is_suspected: bool) -> Ce
         across = [key for key in keys if are_names(key) or comes_in_runs(key) or name_of(key) not in data.variables]
         across = [key for key in across if _vary_apart(key, variables, top)]
         across = [key for key in across if cross(key, variables) or (is_suspected and comes_in_runs(key))]
-        objects = max(across, key=len, default=None)
+        objects = max(across, key=lambda key: (name_of(key) not in data.numeric_variables, len(key)), default=None)
         if objects and (values := _values(data, (objects, variables))):
             ranks = top[values[0]].rank()
             apart = ranks.groupby(variables.codes).transform("mean").var() / ranks.var()
@@ -151,6 +151,7 @@ def _values(data: Dataset, cells: Cells) -> list[str]:
     """The columns of numbers that neither key settles, the likeliest first."""
     top = data.frame.iloc[:ROWS].select_dtypes("number")
     could = [name for name in top.columns if data.role(name) == "variable" or _heads_values(name)]
+    could = [name for name in could if _heads_values(name) or not surveys.is_time(top[name])]
     found = [name for name in could if not any(key.decides(top[name]) for key in cells)]
     earlier = data.frame.columns[: data.attributes.columns.get_loc(name_of(cells[1]))]
     return sorted(found, key=lambda name: (not _heads_values(name), name in earlier))

@@ -131,7 +131,7 @@ def _ranks(numbers: pd.DataFrame) -> Flags:
     rows = numbers.count()
     is_rank = (numbers.min() == 1) & numbers.max().between(0.9 * rows, rows)
     if is_rank.any():
-        is_rank &= numbers.nunique() >= 0.8 * rows
+        is_rank &= (numbers.nunique() >= 0.8 * rows) & are_whole(2 * numbers.to_numpy())
     return np.asarray(is_rank & (rows >= 15) & (is_rank.sum() <= 2))
 
 
@@ -152,6 +152,7 @@ _ANYWHERE = (
     ("coordinates", hints.places),
     ("dates", hints.dates),
     ("totals", hints.totals),
+    ("the axes of an earlier map", hints.axes),
     ("sums or copies of other columns", derived),
     ("codes, times or coordinates", _far_from_zero),
 )
