@@ -44,6 +44,10 @@ def battery(answers, columns=4):
         "Pas du tout d’accord|Plutôt pas d’accord|Plutôt d’accord|Tout à fait d’accord",
         "Pas du tout satisfait(e)|Peu satisfait(e)|Satisfait(e)|Très satisfait(e)",
         "Stimme überhaupt nicht zu|Stimme eher nicht zu|teils/teils|Stimme eher zu|Stimme voll und ganz zu",
+        "Nicht wichtig|Kaum wichtig|Mäßig wichtig|Wichtig|Sehr wichtig",
+        "gar nicht|selten|eher selten|eher häufig|sehr häufig",
+        "Kesinlikle Yanlış|Çoğunlukla Yanlış|Çoğunlukla Doğru|Kesinlikle Doğru",
+        "Definitely false|Mostly false|Mostly true|Definitely true",
         "Per niente d'accordo|Poco d'accordo|Abbastanza d'accordo|Molto d'accordo",
         "Helemaal mee oneens|Mee oneens|Neutraal|Mee eens|Helemaal mee eens",
         "Sangat Tidak Setuju|Tidak Setuju|Kurang Setuju|Setuju|Sangat Setuju",
@@ -226,3 +230,25 @@ def test_other_text_beside_the_worded_ends_of_a_scale_does_not_cost_those_answer
     assert "Very much" not in str(question(_weighed(cells)))
     expected = [2, 3, 6, 5, np.nan, 4, 1, 3, 2, 5, 4, 3]
     assert_array_equal(read_back(_weighed(cells), bad_cells="gap").frame["weight"], expected)
+
+
+def test_steps_in_brackets_between_worded_ends_are_no_losses(rng):
+    steps = rng.integers(1, 8, (60, 4))
+    steps[:, 3] = steps[:, 3].clip(2, 6)
+    cells = pd.DataFrame(steps).map(lambda step: f"({step})" + {1: " never", 7: " very often"}.get(step, ""))
+    assert_array_equal(read_back(cells.add_prefix("q").to_csv(index=False)).frame, steps)
+
+
+def test_limesurveys_codes_may_be_followed_by_their_questions(rng):
+    own = {
+        "id. Response ID": range(1, 13),
+        "submitdate. Date submitted": "2024-03-01",
+        "lastpage. Last page": [2, 3] * 6,
+    }
+    answers = pd.DataFrame(rng.integers(1, 6, (12, 3)), columns=["Q1. Tea?", "Q2. Coffee?", "Q3. Milk?"])
+    assert read_back(pd.DataFrame(own).join(answers).to_csv(index=False)).variables == list(answers.columns)
+
+
+def test_respondents_with_hashed_ids_and_skipped_questions_are_no_sequence_variants(rng):
+    answers = pd.DataFrame(rng.integers(1, 7, (30, 12)), [rng.bytes(16).hex() for _ in range(30)]).add_prefix("q")
+    assert len(read_back(answers.mask(rng.random((30, 12)) < 0.6).to_csv(), blanks="gap").labels) == 30

@@ -24,7 +24,7 @@ ENGLISH = Language(
     poles="disagree > agree, dissatisfied > satisfied, unsatisfied > satisfied, unlikely > likely, "
     "unimportant > important, inaccurate > accurate, dislike > like, disapprove > approve, oppose > support, "
     "oppose > favor, unfavorable > favorable, unfavorably > favorably, uncomfortable > comfortable, unhappy > happy, "
-    "difficult > easy, negative > positive, worse > better",
+    "false/untrue > true, difficult > easy, negative > positive, worse > better",
     strengths="slightly/a little/mildly, somewhat/tend to/rather/fairly/partly/partially, moderately, mostly/quite, , "
     "very/strongly/much/a lot, very much/very strongly, extremely/completely/totally/entirely/definitely",
     middles="neutral/neither/undecided/no change/about the same/indifferent/neither {0} nor {1}/neither {0} or {1}",
@@ -106,11 +106,15 @@ FRENCH = Language(
 GERMAN = Language(
     poles="stimme _ nicht zu/lehne _ ab > stimme _ zu, trifft _ nicht zu > trifft _ zu, unzufrieden > zufrieden, "
     "unwichtig > wichtig, unwahrscheinlich > wahrscheinlich",
-    strengths="eher, überwiegend/weitgehend/ziemlich, , sehr/stark, gar/überhaupt/voll/voll und ganz/völlig/vollkommen",
+    strengths="eher, überwiegend/weitgehend/ziemlich, , sehr/stark, "
+    "gar/überhaupt/voll/voll und ganz/völlig/vollkommen/vollständig",
     middles="neutral/teils teils/weder noch/unentschieden/weder {0} noch {1}/trifft teilweise zu/stimme teilweise zu",
+    qualities="wichtig, interessant, zufrieden, wahrscheinlich, hilfreich, nützlich",
+    degrees="gar nicht _/überhaupt nicht _, nicht _, kaum _/wenig _/weniger _/eher nicht _, etwas _/mäßig _/neutral, "
+    "eher _/ziemlich _, _, sehr _, äußerst _",
     ladders=(
-        "nie/niemals, fast nie/sehr selten, selten, gelegentlich, manchmal, oft/häufig, sehr oft/sehr häufig, "
-        "meistens, fast immer, immer",
+        "nie/niemals/gar nicht, fast nie/sehr selten, selten, eher selten, gelegentlich, manchmal, "
+        "eher oft/eher häufig, oft/häufig, sehr oft/sehr häufig, meistens, fast immer, immer",
         "sehr schlecht, schlecht, eher schlecht, mittel/mittelmäßig/neutral, eher gut, gut, sehr gut, ausgezeichnet",
     ),
 )
@@ -146,8 +150,8 @@ INDONESIAN = Language(
     ),
 )
 TURKISH = Language(
-    poles="katılmıyorum > katılıyorum, memnun değilim > memnunum",
-    strengths="kısmen/biraz, , çok, kesinlikle/tamamen/hiç",
+    poles="katılmıyorum > katılıyorum, memnun değilim > memnunum, yanlış > doğru, önemsiz > önemli",
+    strengths="kısmen/biraz, çoğunlukla, , çok, kesinlikle/tamamen/hiç",
     middles="kararsızım/fikrim yok/nötr/ne {0} ne {1}/orta düzeyde katılıyorum",
     ladders=(
         "hiç/hiçbir zaman/asla, nadiren, ara sıra, bazen, sık sık/sıklıkla, genellikle/çoğu zaman, her zaman/daima",
@@ -179,8 +183,8 @@ JAPANESE = Language(
     middles="どちらともいえない/どちらとも言えない/どちらでもない/普通",
 )
 KOREAN = Language(
-    poles="그렇지 않다/아니다 > 그렇다, 불만족 > 만족",
-    strengths="약간/별로/대체로, , 매우/전혀",
+    poles="그렇지 않다/아니다 > 그렇다, 불만족 > 만족, 동의하지 않는다 > 동의한다, 중요하지 않다 > 중요하다",
+    strengths="약간/별로/대체로/다소/어느 정도, , 매우/전혀",
     middles="보통/보통이다",
 )
 LANGUAGES = (

@@ -84,8 +84,7 @@ def _with_content(dataset: Dataset, block: Block, label: int | None, options: Re
     """Settles what blanks mean, and then whether the numbers are counts."""
     variables, frame = dataset.numeric_variables, dataset.frame
     values = counts.sample_of(frame, variables)
-    # A survey tool's blanks are unanswered questions, and a mark such as NA says that the value is unknown.
-    may_be_zero = options.blanks is None and not (block.program.name and block.program.content is None)
+    may_be_zero = options.blanks is None and not block.program.leaves_gaps
     if may_be_zero and np.isnan(values).any() and not counts.are_marked_unknown(block.body):
         counts.check_blanks(values)
     if options.blanks == "zero" and (gaps := count_gaps(frame[variables])):

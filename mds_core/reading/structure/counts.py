@@ -134,7 +134,7 @@ def beside_counts(block: Block, variables: list[int]) -> list[int]:
     if block.columns_were_rows or len(variables) < 10:
         return []
     values = _sample(block, variables)
-    values = np.nan_to_num(values) if _lack_zeros(values) else values
+    values = np.nan_to_num(values) if _lack_zeros(values) and not block.program.leaves_gaps else values
     is_whole = np.asarray(~(np.floor(values) < values).any(axis=0))
     fits = ~(values < 0).any(axis=0) & (is_whole | (np.mean(is_whole[(values > 0).any(axis=0)]) < 0.6))
     candidates = np.array(variables)[fits]
@@ -211,11 +211,11 @@ def has_samples_in_columns(block: Block, label: int | None) -> bool | None:
     columns = [j for j in np.flatnonzero(body.mostly_numbers).tolist() if j != label]
     values = body.numbers[:: max(1, body.height * body.width // SAMPLE_CELLS)][:, columns]
     # Respondents' IDs are hashes too, but their answers are not full of zeros.
-    is_hashed = most_are(_HASH, names) and np.mean(values == 0) < 0.1
+    are_people = most_are(_HASH, names) and np.mean(values == 0) < 0.1 and not has_taxonomy
     # In a long table, each variant comes again for every sample.
-    if len(set(names)) <= 0.8 * len(names):
+    if are_people or len(set(names)) <= 0.8 * len(names):
         return by_headers
-    if most_are(_SEQUENCE_VARIANT, names) and not (values < 0).any() and not is_hashed:
+    if most_are(_SEQUENCE_VARIANT, names) and not (values < 0).any():
         return True
     by_sample = np.nan_to_num(values).T
     is_abundance = are_sparse(by_sample) or (_are_species(by_sample, names) and (values == 0).any(axis=0).mean() > 0.6)

@@ -26,12 +26,19 @@ class Program:
     values: Mapping[str, NamedKind] = field(default_factory=dict)
     """The columns that may hold a pair's value, the usual one first."""
 
+    @property
+    def leaves_gaps(self) -> bool:
+        """A survey tool's blanks are unanswered questions, and never zeros."""
+        return bool(self.name) and self.content is None
+
     def owns(self, header: str) -> bool:
         return re.fullmatch(self.own_columns, header, re.IGNORECASE) is not None
 
 
 _SAVED_BY_SPSS = r"CLU\d+_\d+|QCL_\d+|FAC\d+_\d+|(MAH|ZRE|ZPR)_\d+|filter_\$"
 _LAST_PAGE = "Letzte Seite|Dernière page|[ÚU]ltima p[áa]gina|Laatste pagina"
+_TEXT = r"(\. [^\t]*)?"
+"""LimeSurvey may write each question after its code."""
 PROGRAMS = (
     Program(
         "Qualtrics",
@@ -63,9 +70,9 @@ PROGRAMS = (
     ),
     Program(
         "LimeSurvey",
-        rf"(id|Response ID)\t(submitdate|Date submitted)\t|[^\t]*\bID\b[^\t]*\t[^\t]*\t({_LAST_PAGE})\t",
-        r"submitdate|Date .*|last ?page|start ?language|seed|token|startdate|datestamp|ipaddr|refurl|interviewtime"
-        r"|(Total|Group|Question) time.*|groupTime\d+"
+        rf"(id|Response ID){_TEXT}\t(submitdate|Date submitted){_TEXT}\t|[^\t]*\bID\b[^\t]*\t[^\t]*\t({_LAST_PAGE})\t",
+        r"(submitdate|last ?page|start ?language|seed|token|startdate|datestamp|ipaddr|refurl|interviewtime"
+        rf"|groupTime\d+){_TEXT}|Date .*|(.*Time\. )?(Total|Group|Question) time.*"
         rf"|{_LAST_PAGE}|Start-?(Sprache|taal)|Langue de départ|(Lenguaje|Idioma) inicial|Lingua iniziale"
         r"|Zufallsgeneratorstartwert|Tête de série|Semilla|Semente|Seme|Zaad|(Gesamt|Gruppen|Fragen?)zeit(:.*)?"
         r"|(Temps|Ti?empo) totale?|Totale tijd|(Durée pour|Ti?empo (de|do|da|per)\w*|Groepstijd|Vraagtijd)\b.*:.*",
