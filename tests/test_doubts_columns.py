@@ -156,3 +156,9 @@ def test_a_score_in_front_of_what_it_was_made_from_is_the_suspect(header):
     table.insert(0, header, score)
     [doubt] = doubts(mds.read(table.to_csv(index=False).encode()))
     assert doubt.answers[0].options["annotation"] == [header]
+
+
+def test_an_item_whose_top_steps_nobody_chose_is_part_of_its_battery(rng):
+    names = ["po", "un", "ac", "se", "st", "co", "tr", "he", "sd", "be", "wi"]
+    items = pd.DataFrame(rng.integers(1, 7, (90, 11)), columns=names).assign(co=rng.integers(1, 5, 90))
+    assert not doubts(mds.read(items.to_csv(index=False).encode()))

@@ -252,3 +252,8 @@ def test_limesurveys_codes_may_be_followed_by_their_questions(rng):
 def test_respondents_with_hashed_ids_and_skipped_questions_are_no_sequence_variants(rng):
     answers = pd.DataFrame(rng.integers(1, 7, (30, 12)), [rng.bytes(16).hex() for _ in range(30)]).add_prefix("q")
     assert len(read_back(answers.mask(rng.random((30, 12)) < 0.6).to_csv(), blanks="gap").labels) == 30
+
+
+def test_a_cross_beside_plus_and_minus_is_no_tick(rng):
+    features = pd.DataFrame(rng.choice(list("+-x"), (8, 5)), NAMES).add_prefix("f")
+    assert_array_equal(read_back(features.to_csv(), kind="table").frame, features)

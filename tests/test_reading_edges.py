@@ -24,7 +24,7 @@ def test_ticks_that_repeat_their_header_leave_it_a_header(rng):
 
 def test_a_few_rows_of_numbers_do_not_make_units_of_all_the_words_above(rng):
     text = votes(rng).to_csv(index=False) + "0,0,0,0,0,0,0,0,0\n" * 2
-    assert len(read_back(text, kind="table").labels) == 42
+    assert len(read_back(text, kind="table", keep=["totals"]).labels) == 42
 
 
 @pytest.mark.parametrize("with_header", [True, False])
@@ -50,3 +50,10 @@ def test_a_last_row_that_describes_the_columns_is_no_object(rng):
 
 def test_a_last_object_that_is_pending_is_asked_about(rng):
     assert "pending" in str(question(_answers(rng).to_csv() + "pv" + ",pending" * 5 + "\n"))
+
+
+@pytest.mark.parametrize("foot", ["Total,5,4,3,5,4,2,1,3,4\n", "Ja,5,4,3,5,4,2,1,3,4\nAnteil" + ",62.5" * 9 + "\n"])
+def test_tallies_under_answers_in_words_are_left_out_and_the_answers_stay(foot, rng):
+    table = votes(rng, 8).set_axis(["Ash", "Bay", "Cut", "Dip", "Eel", "Fen", "Gap", "Hop"])
+    data = read_back(table.to_csv() + foot, kind="table")
+    assert list(data.labels) == list(table.index) and noted(data, "Left out", foot[:2])

@@ -370,3 +370,12 @@ def test_vectors_beside_texts_of_many_lines():
     texts = [f"Page {page}\n" + "a line of words\n" * 130 for page in range(6)]
     data = read_back(pd.DataFrame({"text": texts, "vector": VECTORS.tolist()}).to_csv(index=False))
     assert_array_equal(data.frame, VECTORS)
+
+
+def test_short_lists_beside_one_number_are_asked_about_and_beside_more_can_be_chosen():
+    vectors = np.random.default_rng(0).normal(size=(9, 3)).round(3)
+    table = pd.DataFrame({"n": np.arange(9) % 4 * 1.5, "e": [str(each.tolist()) for each in vectors]})
+    options = question(table.to_csv(index=False)).answers[0].options
+    assert np.array_equal(read_back(table.to_csv(index=False), **options).frame.filter(like="e "), vectors)
+    [part] = read_back(table.assign(b=vectors[:, 0], c=vectors[:, 1]).to_csv(index=False)).source.left_out
+    assert part.restore == options == {"value_column": "e"}

@@ -160,3 +160,16 @@ def test_ratings_are_not_taken_for_piles(shape):
     for top in (3, 5, 7, 9):
         frame = pd.DataFrame(rng.integers(1, top + 1, shape)).add_prefix("q").rename(index="r{}".format)
         assert read(frame.to_csv().encode()).kind == "table"
+
+
+@pytest.mark.parametrize("options", [{"value_column": "nope"}, {"label_column": "nope"}, {"diagonal": True}])
+@pytest.mark.parametrize("layout", [STACKED.to_csv(), WIDE.to_csv(), sheets(FRAMES)], ids=["stack", "wide", "sheets"])
+def test_an_override_that_cannot_apply_to_respondents_is_an_error(layout, options):
+    with pytest.raises(InputError, match=r"nope|does not apply|neither"):
+        read_back(layout, kind="dissimilarity", **options)
+
+
+@pytest.mark.parametrize("layout", SORTS)
+def test_a_sort_has_no_negatives_to_replace(layout):
+    with pytest.raises(InputError, match="does not apply"):
+        read_back(SORTS[layout], **question(SORTS[layout]).answers[0].options, negatives="gap")

@@ -20,7 +20,7 @@ from mds_core.reading.layouts.sorts import ask_if_sort, read_sort
 from mds_core.reading.layouts.squares import declared_matrix_in, holds_a_matrix, matrix_in
 from mds_core.reading.layouts.stacks import sheets_pooled, stack_in, stacked_tables_in, with_like_sheets
 from mds_core.reading.layouts.table import table_dataset, typed_frame
-from mds_core.reading.layouts.vectors import vector_table_in
+from mds_core.reading.layouts.vectors import noting_short_lists, vector_table_in
 from mds_core.reading.structure import exports, labels, piles
 from mds_core.reading.structure.block import Block, find_block
 from mds_core.reading.structure.censored import with_limits_substituted
@@ -132,7 +132,7 @@ def _dataset(sheet: Sheet, block: Block, options: ReadOptions) -> Dataset:
         )
     if options.kind is None and options.value_column is None:
         ask_if_sort(block, options)
-    block = block.noting(*_short_rows(sheet, block))
+    block = noting_short_lists(block.noting(*_short_rows(sheet, block)), options)
     dataset = stacked_tables_in(block, options) or long_table_in(block, options) or table_dataset(block, options)
     if options.kind is None:
         _ask_if_only_remarks(dataset)

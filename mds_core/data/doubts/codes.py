@@ -82,7 +82,8 @@ def _in_a_battery(values: Floats, tops: Floats, names: list[str]) -> Flags:
     if len(inside):
         usual = np.median(tops[inside])
         between = np.arange(inside[0], inside[-1])
-        found[between] |= (tops[between] == usual) | ((tops[between] == usual - 1) & (usual >= 5))
+        is_alone = found[between - 1] & found[between + 1] & (tops[between] < usual)
+        found[between] |= is_alone | (tops[between] == usual) | ((tops[between] == usual - 1) & (usual >= 5))
     return np.asarray(found)
 
 

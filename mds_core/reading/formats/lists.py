@@ -27,6 +27,10 @@ def spells_a_vector(text: str) -> bool:
     return is_bracketed or _BARE_START.match(text) is not None
 
 
+def spells_a_short_list(text: str) -> bool:
+    return re.fullmatch(rf"[\[({{] *({_NUMBER}[, ]+)+{_NUMBER} *[\])}}]", text[:2000]) is not None
+
+
 def without_brackets(data: bytes) -> bytes:
     """Where each line is a list of numbers, as Python prints the rows of a matrix."""
     is_listed = re.match(rb"(\[[-+\d.eE, ]+\],?(\n|$)){2}", data) is not None

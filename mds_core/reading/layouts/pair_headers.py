@@ -53,4 +53,4 @@ def pair_headers_in(block: Block, options: ReadOptions) -> Dataset | None:
         pairs = replace(pairs, raters=who, rater=np.repeat(np.arange(len(who)), len(split)))
     kind = vocabulary.kind_named_in(who.index[0] if len(who) == 1 else "", (question, *block.context))
     square = pair_square(pairs, kind, notes, layout="list of named pairs")
-    return matrix_dataset(square, replace(options, label_column=block.option_for(label)))
+    return matrix_dataset(square, replace(options, label_column=block.option_for(label), diagonal=None))

@@ -227,6 +227,6 @@ def _pooled(
     judgements = Judgements(who, values, np.zeros(len(index)))
     notes += [f"The distance of two objects is the share of the {count(len(who), 'respondent')} who parted them."]
     square = Square(judgements.pooled(), index, None, [*notes, judgements.fact], "sort", judgements)
-    dataset = matrix_dataset(square, replace(options, kind="dissimilarity"))
     chosen = replace(options, triangle=None, negatives=None, diagonal=None, blanks=None, level=None)
+    dataset = matrix_dataset(square, replace(chosen, kind="dissimilarity"))
     return replace(dataset, source=replace(dataset.source, options=chosen))

@@ -35,6 +35,8 @@ def stack_in(block: Block, options: ReadOptions) -> Dataset | None:
     assert block.below_header is not None
     is_parted = block.below_header.height >= 2 * block.body.height + 1
     for label, period in _periods(block, is_parted):
+        if options.label_column is not None and label != labels.chosen_label_column(block, options):
+            continue
         first = block.with_rows(slice(period))
         found = squares.found_in(first, replace(options, label_column=first.option_for(label)))
         if found is None or len(found.square.labels) < 3:
@@ -59,7 +61,8 @@ def stack_in(block: Block, options: ReadOptions) -> Dataset | None:
         )
         others = [j for j in np.flatnonzero(~np.isin(whole.body.columns, cells.columns)).tolist() if j != label]
         who = _raters_of(whole, period, others)
-        chosen = replace(options, label_column=first.option_for(label))
+        diagonal = None if found.match.by_label else options.diagonal
+        chosen = replace(options, label_column=first.option_for(label), value_column=None, diagonal=diagonal)
         if options.level is None:
             return _pooled(stack, who, notes, chosen)
         if options.level not in who.index:
@@ -182,7 +185,8 @@ def sheets_pooled(dataset: Dataset, blocks: dict[str, Block], options: ReadOptio
             ],
         )
     notes: Notes = [f"The sheets {listing(stack)} were each taken as one respondent's matrix."]
-    return _pooled(list(stack.values()), raters.named(stack), notes, options)
+    chosen = replace(options, value_column=None, diagonal=dataset.source.options.diagonal)
+    return _pooled(list(stack.values()), raters.named(stack), notes, chosen)
 
 
 def _pooled(stack: Sequence[Square], who: pd.DataFrame, notes: Notes, options: ReadOptions) -> Dataset:

@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from mds_core.data.dataset import Dataset, Source
-from mds_core.data.read_options import ReadOptions
+from mds_core.data.read_options import LeftOut, ReadOptions
 from mds_core.data.shape import Role
 from mds_core.errors import Answer, Question
 from mds_core.reading import sizes
-from mds_core.reading.formats.lists import spells_a_vector, vectors_in
+from mds_core.reading.formats.lists import spells_a_short_list, spells_a_vector, vectors_in
 from mds_core.reading.layouts.table import row_labels, typed_frame
 from mds_core.reading.names import made_unique
 from mds_core.reading.notes import Notes, with_notes
@@ -25,16 +25,17 @@ from mds_core.support.wording import count, listing
 def vector_table_in(block: Block, saved: Mapping[int, Floats], options: ReadOptions) -> Dataset | None:
     """`saved` has the vectors that the file holds as numbers, by their column in the file."""
     body = block.body
+    told = None if options.value_column is None else block.find(options.value_column)
     found = [
         j
-        for j in np.flatnonzero(body.mostly_text)[:200].tolist()
-        if body.columns[j] in saved or spells_a_vector(body.cell(int(body.take(columns=[j]).is_text.argmax()), j))
+        for j, text in _first_texts(block).items()
+        if body.columns[j] in saved or spells_a_vector(text) or (j == told and spells_a_short_list(text))
     ]
     if not found:
         return None
-    if options.value_column is None and len(found) > 1:
+    if told is None and len(found) > 1:
         raise which_vectors({block.title(j): block.option_for(j) for j in found})
-    column = found[0] if options.value_column is None else block.find(options.value_column)
+    column = found[0] if told is None else told
     if column not in found:
         return None
     title, notes = block.title(column), list(block.notes)
@@ -49,6 +50,26 @@ def vector_table_in(block: Block, saved: Mapping[int, Floats], options: ReadOpti
         frame = typed_frame(rest, label, replace(options, bad_cells="text"), [])[0].set_axis(frame.index)
     chosen = replace(options, kind="table", label_column=rest.option_for(label), value_column=block.option_for(column))
     return vector_dataset(frame, vectors, title, chosen, notes)
+
+
+def _first_texts(block: Block) -> dict[int, str]:
+    body = block.body
+    wordy = np.flatnonzero(body.mostly_text)[:200]
+    rows = body.take(slice(labels.SAMPLE), wordy).is_text.argmax(axis=0)
+    return {int(j): body.cell(int(row), int(j)) for row, j in zip(rows, wordy, strict=True)}
+
+
+def noting_short_lists(block: Block, options: ReadOptions) -> Block:
+    """They may be places or ranges, and so are asked about only where there is little else to map."""
+    short = [j for j, text in _first_texts(block).items() if spells_a_short_list(text)]
+    if not short:
+        return block
+    answers = [Answer(f"Map the lists in {block.mention(j)}", {"value_column": block.option_for(j)}) for j in short[:3]]
+    words = f"The lists of numbers in {listing([block.title(j) for j in short])}"
+    if options.kind is None and np.count_nonzero(block.body.mostly_numbers) <= 2:
+        others = Answer("Map the other columns", {"kind": "table"})
+        raise Question(f"{words} could be vectors. Are they what should be mapped?", [*answers, others])
+    return block.noting(LeftOut(f"{words} were kept as text.", answers[0].options, answers[0].text))
 
 
 def which_vectors(columns: Mapping[str, str | int]) -> Question:

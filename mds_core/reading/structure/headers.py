@@ -18,6 +18,7 @@ from mds_core.support.arrays import Flags, Indices
 
 DEPTH = 100
 """The header is looked for in this many rows."""
+MOST_HEADER_ROWS = 5
 _UNNAMED = re.compile(r"Unnamed: \d+")
 """What pandas makes of a blank header."""
 
@@ -71,12 +72,18 @@ def find_head(grid: Grid, row_number: int | None, keep_units: bool, transposed: 
 def _numeric_columns(sample: Grid) -> Flags:
     """By the rows that hold numbers, so that titles and footnotes have no say."""
     counts = tally(sample.is_number, axis=1)
-    is_as_full = tally(sample.filled, axis=1) >= counts.max()
-    if sample.height > 3 and 10 * np.count_nonzero(counts[1:]) < max(1, is_as_full.sum() - 10):
-        return np.zeros(sample.width, dtype=bool)  # Numbers over words are a header, and a few under them strays.
+    if sample.height > 3 and (not counts[1:].any() or _are_words_the_data(sample, counts)):
+        return np.zeros(sample.width, dtype=bool)  # Numbers over words are a header, and a few under them tallies.
     rows = sample.take(counts >= max(1, counts.max() / 8))
     last = rows.take(slice(1, None)) if rows.height > 1 else rows
     return np.asarray((last.number_counts > 0) & (last.number_counts >= last.text_counts))
+
+
+def _are_words_the_data(sample: Grid, counts: Indices) -> bool:
+    """Whether full rows of words are more than any header has, and several times as many as those of numbers."""
+    has_numbers = counts >= max(1, counts.max() / 8)
+    is_wordy = (counts == 0) & (tally(sample.filled, axis=1) >= tally(sample.filled, axis=1)[has_numbers].max())
+    return bool(is_wordy.sum() >= max(MOST_HEADER_ROWS + 1, 2 * has_numbers.sum()))
 
 
 def _header_row(sample: Grid, numeric: Flags) -> int | None:

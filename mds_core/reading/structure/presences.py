@@ -27,6 +27,8 @@ def presences(texts: Texts) -> Floats | None:
         # Beside a tick, a cross means no.
         crossed = matches(texts, "^[xX×]$")
         ticked, dashed = ticked & ~crossed, dashed | crossed
+    if all(matches(texts, mark).any() for mark in (r"^\+$", "^[-–−]$", "^[xX×]$")):
+        return None  # Beside plus and minus, a cross is a third answer.
     if not (ticked | dashed | blank | matches(texts, _UNKNOWN)).all() or ticked.all() or not ticked.any():
         return None
     return np.where(ticked | dashed | (blank & (blank.sum() >= dashed.sum())), ticked, np.nan)

@@ -42,20 +42,32 @@ def without_total_rows(block: Block, label_column: int | None, is_list: bool = F
     if body.height < 3 or "totals" in block.keep:
         return block
     block = _without_named_totals(block, label_column, is_list)
+    if tallies := _tallies_under_words(block.body, label_column):
+        block = _without_rows(block, tallies, label_column)
     columns = [j for j in np.flatnonzero(block.body.mostly_numbers).tolist() if j != label_column]
     if is_list or block.body.height < 4 or len(columns) < 2:
         return block
     rows = summary_rows(block.body.take(columns=columns[:50]).numbers)
-    names = {row: "" if label_column is None else block.body.cell(row, label_column) for row in rows}
-    return _without_rows(block, names) if rows else block
+    return _without_rows(block, rows, label_column) if rows else block
 
 
-def _without_rows(block: Block, names: dict[int, str]) -> Block:
-    shown = [name or f"row {block.body.row_number(row)}" for row, name in names.items()]
-    words = f"Left out {count(len(names), 'row')} of totals or other summaries: {listing(shown)}."
-    return block.with_rows(np.delete(np.arange(block.body.height), list(names))).noting(
-        LeftOut(words, kept_by("totals"))
-    )
+def _tallies_under_words(body: Grid, label_column: int | None) -> list[int]:
+    """The last rows, where they have the only numbers in most columns of words, as counts of the answers do."""
+    wordy = [j for j in np.flatnonzero(body.mostly_text & (body.number_counts > 0)).tolist() if j != label_column]
+    if len(wordy) < max(3, 0.5 * np.count_nonzero(body.mostly_text)) or body.number_counts[wordy].max() > 2 * EDGE:
+        return []
+    cells = body.take(columns=wordy)
+    first = int(cells.is_number.any(axis=1).argmax())
+    is_foot = body.height - first <= min(2 * EDGE, first / 2) and cells.is_number[first].mean() >= 0.8
+    return list(range(first, body.height)) if is_foot and cells.is_text[first:].mean() < 0.2 else []
+
+
+def _without_rows(block: Block, rows: list[int], label_column: int | None) -> Block:
+    body, names = block.body, _row_names(block, label_column)
+    labels = ("" if label_column is None else body.cell(row, label_column) for row in rows)
+    shown = [names.get(row) or label or f"row {body.row_number(row)}" for row, label in zip(rows, labels, strict=True)]
+    words = f"Left out {count(len(rows), 'row')} of totals or other summaries: {listing(shown)}."
+    return block.with_rows(np.delete(np.arange(body.height), rows)).noting(LeftOut(words, kept_by("totals")))
 
 
 def _pools(row: Floats, others: Floats, name: str) -> bool:
@@ -110,7 +122,7 @@ def _without_named_totals(block: Block, label_column: int | None, is_list: bool)
         block = block.noting(
             f"The last row, '{names[last]}', was kept as an object, since it is not the sum of the others."
         )
-    return _without_rows(block, {row: names.get(row, "") for row in dropped}) if dropped else block
+    return _without_rows(block, dropped, label_column) if dropped else block
 
 
 def _is_about_the_table(body: Grid, row: int, name: str) -> bool:
