@@ -7,6 +7,7 @@ from scipy.spatial.distance import pdist
 from surveys import AGREEMENT, TRAITS, answers, from_csv, grid, survey
 
 import mds_core as mds
+from mds_core.cli import main
 from mds_core.data.ordering import first_scores
 
 
@@ -69,3 +70,24 @@ def test_new_rows_get_the_scores_and_reversals_of_the_map():
     words = answers()[0]
     result = mds.analyze(mds.read(words).with_reversed(["a"]))
     assert_allclose(mds.place(result, words[:3]), result.coordinates[:3], atol=1e-9)
+
+
+@pytest.mark.parametrize(("typed", "score"), [("Agre", 4), ("Agreed", 4), ("Disagre", 2), ("I prefer tea", np.nan)])
+def test_one_slip_does_not_take_a_question_off_the_map(typed, score):
+    words, codes = answers()
+    words.loc[7, "b"], codes[7, 1] = typed, score
+    data = mds.read(words)
+    assert_allclose(data.frame, codes)
+    assert any(f"'{typed}'" in note for note in data.notes)
+
+
+def test_a_question_with_many_other_answers_is_not_put_on_the_scale():
+    words, _ = answers()
+    words.loc[:9, "b"] = "It depends"
+    assert mds.read(words).numeric_variables == ["a", "c", "d"]
+
+
+def test_the_command_refuses_to_score_an_answer_that_nobody_gave(tmp_path, capsys):
+    answers()[0].to_csv(tmp_path / "words.csv", index=False)
+    assert main(["analyze", str(tmp_path / "words.csv"), "--score", "a", "Agreee", "9"]) != 0
+    assert "Nobody answered 'Agreee'" in capsys.readouterr().err

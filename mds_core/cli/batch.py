@@ -152,6 +152,7 @@ class Run:
     def _shaped(self, as_read: Dataset, shape: Shape, annotations: dict[File, pd.DataFrame]) -> tuple[Shape, Dataset]:
         """The choices, resting ones too, and the dataset under those that apply."""
         frames, is_table = tuple(annotations.values()), as_read.kind == "table"
+        shape_flags.check_answers(as_read, self._given)
 
         def with_flags(shape: Shape) -> Shape:
             shape = shape_flags.without_filters(shape, self._given, is_table)

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from mds_core.data.dataset import Dataset
 from mds_core.data.shape import Dots, Filter, Level, Shape
 from mds_core.errors import InputError
+from mds_core.support.wording import listing
 
 _END = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?|\d{4}-\d\d-\d\d(?:[T ][\d:]+)?"
 _RANGE = re.compile(rf"({_END})?\.\.({_END})?")
@@ -32,6 +34,15 @@ def without_filters(shape: Shape, given: Namespace, rows_are_dots: bool) -> Shap
         weights=dict(shape.weights) | weights,
         filters=[each for each in shape.filters if each.column not in filtered],
     )
+
+
+def check_answers(as_read: Dataset, given: Namespace) -> None:
+    """A step of a scale may be one that nobody chose here, but a mistyped answer would be scored to no effect."""
+    words = as_read.frame.select_dtypes(exclude=["number", "datetime"])
+    for column, answer, _ in given.score:
+        if column in words.columns and not words.eq(answer).any(axis=None):
+            answers = listing(words[column].dropna().unique().tolist(), 15)
+            raise InputError(f"Nobody answered '{answer}'. The answers in '{column}' are {answers}.")
 
 
 def filters(given: Namespace, level_of: Callable[[str], Level]) -> Iterator[Filter]:

@@ -1,7 +1,8 @@
 """Columns with other values than the file's: scores for words, reversed scales, and numbers as categories."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 
 from mds_core.data.dataset import Dataset
 from mds_core.data.levels import Levels, is_text
-from mds_core.data.scales import suggested_scores
+from mds_core.data.scales import is_no_answer, suggested_scores
 from mds_core.data.shape import Inapplicable, Scores, Shape, no_column
 from mds_core.data.shaping_facts import ColumnsRecoded
 from mds_core.errors import InputError
@@ -26,17 +27,35 @@ def recoded(as_read: Dataset, shape: Shape) -> Dataset:
         for how in ("scores", "reversed", "categories")
         if (columns := getattr(shape, how))
     ]
-    notes = []
-    if scored := dict(shape.scores):
-        ends = [(answer, score) for answer, score in shape.scores[0][1] if score is not None]
-        ends.sort(key=lambda pair: pair[1])
-        span = ", such as " + " to ".join(f"'{answer}' = {score:g}" for answer, score in ends[:: len(ends) - 1 or 1])
-        notes.append(f"Answers in words were scored in {count(len(scored), 'column')}{span if ends else ''}.")
+    notes = list(_on_scores(shape))
     frame = recoded_like(as_read, shape, as_read.frame)
     content = "measurements" if shape.reversed and as_read.content != "vectors" else as_read.content
     return replace(
         as_read, frame=frame, content=content, facts=(*as_read.facts, *facts), notes=(*as_read.notes, *notes)
     )
+
+
+def span_of(scores: Scores) -> str:
+    ends = sorted(((answer, score) for answer, score in scores if score is not None), key=lambda pair: pair[1])
+    return " to ".join(f"'{answer}' = {score:g}" for answer, score in ends[:: len(ends) - 1 or 1])
+
+
+def _on_scores(shape: Shape) -> Iterator[str]:
+    if not shape.scores:
+        return
+    span = span_of(shape.scores[0][1])
+    yield f"Answers in words were scored in {count(len(shape.scores), 'column')}{span and f', such as {span}'}."
+    alike = (
+        f"'{one}' and '{other}'"
+        for scores in dict.fromkeys(scores for _, scores in shape.scores)
+        for (one, score), (other, its) in pairwise(scores)
+        if score == its and score is not None
+    )
+    if pairs := list(dict.fromkeys(alike))[:5]:
+        yield f"Scored alike: {'; '.join(pairs)}."
+    unscored = [answer for _, scores in shape.scores for answer, score in scores if score is None]
+    if others := [answer for answer in dict.fromkeys(unscored) if not is_no_answer(answer)]:
+        yield f"Answers with no score became gaps: {listing(others)}."
 
 
 def read_like(as_read: Dataset, frame: pd.DataFrame) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from difflib import get_close_matches
 from functools import cache
 from itertools import pairwise, product
 from typing import Any
@@ -17,6 +18,8 @@ from mds_core.data.shape import Scores
 MOST_ANSWERS = 15
 FEWEST_SHARING = 3
 """Two columns may share numbered categories, as an origin and a destination do."""
+SLIPS = 0.02
+"""The share of a question's answers that may be mistyped."""
 
 _NO_ANSWER = re.compile(NO_ANSWER)
 _RANK = re.compile(r"(?i)(\d\d?)(?:st|nd|rd|th|\.?[ºª°])(?: choice| place)?")
@@ -52,7 +55,36 @@ def suggested_scores(frame: pd.DataFrame) -> dict[str, Scores]:
             len(columns) > 1 or _has_poles(_scales()[scale])
         ):
             found |= dict.fromkeys(columns, scores)
+    found |= _with_slips(frame, found)
     return {name: found[name] for name in frame.columns if name in found}
+
+
+def _with_slips(frame: pd.DataFrame, found: Mapping[str, Scores]) -> dict[str, Scores]:
+    """Further questions of a battery, in which a rare answer is misspelt or is none on the scale, and so a gap."""
+    batteries = [scores for scores, uses in Counter(found.values()).items() if uses >= 2]
+    mended: dict[str, Scores] = {}
+    for name in frame.columns.difference(list(found), sort=False) if batteries else ():
+        if frame[name].iloc[:GLANCE].nunique() > 2 * MOST_ANSWERS:
+            continue
+        sizes = frame[name].value_counts()
+        for scores in batteries:
+            steps = {_key(answer): score for answer, score in scores}
+            slips = [answer for answer in _said(sizes.index.tolist()) if _key(answer) not in steps]
+            if sizes[slips].sum() <= max(1, SLIPS * sizes.sum()) < sizes.sum() / 4 and len(slips) <= MOST_ANSWERS:
+                own = {answer: _nearest_step(answer, steps) for answer in sizes.index}
+                known = {answer: score for answer, score in (own | dict(scores)).items() if score is not None}
+                mended[name] = _in_order([*(own | dict(scores))], known)
+                break
+    return mended
+
+
+def _nearest_step(answer: str, steps: Mapping[str, float | None]) -> float | None:
+    """A slip is a letter or so off one answer. `Unlikely` is as near to `Likely`, but is a word of the scales."""
+    key = _key(answer)
+    if key in steps or any(key in scale for scale in _scales()):
+        return steps.get(key)
+    near = [each for each in get_close_matches(key, steps, 2, 0.8) if abs(len(each) - len(key)) <= 1]
+    return steps[near[0]] if near else None
 
 
 def known_scores(answers: Collection[str]) -> Scores:
