@@ -85,7 +85,8 @@ def test_likings_go_out_without_names(rated, by):
     assert "Person" not in everything_in([copy, picture])
     assert picture.scene.likings.names == again.scene.likings.names == (["against", "for"] if by else [""] * 12)
     assert_allclose(again.scene.likings.tips, picture.scene.likings.tips, atol=0.01)
-    assert mds.export.methods(copy.analysis, copy.view) == mds.export.methods(rated, project.view)
+    own = mds.export.methods(rated, project.view)
+    assert mds.export.methods(copy.analysis, copy.view) == own.replace(" (one object for each 'brand')", "")
 
 
 def test_choices_that_rest_do_not_go_out(rated):

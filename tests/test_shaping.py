@@ -72,10 +72,19 @@ def test_a_new_answer_in_next_months_file_is_scored_with_the_rest():
     assert_allclose(applicable(data, earlier).dataset.frame, codes)
 
 
-def test_the_methods_paragraph_has_counts_and_no_names():
-    text = mds.export.methods(mds.analyze(shaped(mds.read(survey()), FULL)))
-    assert "kept 40 of 60 rows" in text and "40 rows from 8 respondents were averaged" in text and "reversed" in text
-    assert "North" not in text and "Zest" not in text
+def test_the_methods_paragraph_names_the_choices_and_that_of_a_link_only_counts_them():
+    result = mds.analyze(shaped(mds.read(survey()), FULL))
+    own, shared = mds.export.methods(result), mds.export.methods(mds.trim(mds.Project(result)).analysis)
+    for text in (own, shared):
+        assert "kept 40 of 60 rows" in text and "40 rows from 8 respondents were averaged" in text
+    assert "(region is 'North' or 'East')" in own and "each 'brand'" in own and f"('{FULL.reversed[0]}')" in own
+    assert not any(name in shared for name in ("North", "region", "brand", "Zest"))
+
+
+def test_the_methods_paragraph_names_nobody_who_was_left_out():
+    data = mds.read(survey()).where("who", ["P03"], keep=False).one_per("brand").where(None, ["Posh"], keep=False)
+    text = mds.export.methods(mds.analyze(data))
+    assert "without some values of 'who'" in text and "P03" not in text and "Posh" not in text
 
 
 def test_a_project_keeps_the_rows_and_a_link_does_not(tmp_path):

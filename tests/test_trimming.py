@@ -184,7 +184,7 @@ def test_a_view_only_map_of_fifty_objects_fits_in_a_link():
     assert_allclose(unpack_picture(links.parse(url).content).coordinates, project.analysis.points)
 
 
-def test_the_methods_paragraph_is_the_same_in_a_link_the_workbook_and_the_report(staff, survey):
+def test_the_methods_paragraph_loses_only_names_in_a_link_and_the_report(staff, survey):
     gappy = staff.frame.assign(flat=1.0, animal=[f"{team}{n % 4}" for n, team in enumerate(staff.frame["team"])])
     gappy.iloc[0, :4] = gappy.iloc[1, 0] = np.nan
     cases = [
@@ -195,8 +195,10 @@ def test_the_methods_paragraph_is_the_same_in_a_link_the_workbook_and_the_report
     for data, view in cases:
         result = mds.analyze(data)
         paragraph, project = mds.export.methods(result, view), mds.Project(result, view)
+        for names in (" (region is 'Northshire')", " ('dear')", " (one object for each 'brand')"):
+            paragraph = paragraph.replace(names, "")
         link = unpack(pack(mds.trim(unpack(pack(mds.trim(project))))))
         assert mds.export.methods(link.analysis, link.view) == paragraph
         assert paragraph.replace("'", "&#x27;") in mds.export.report(project).decode()
         notes = pd.read_excel(io.BytesIO(mds.export.workbook(project)), "Notes", engine="openpyxl")
-        assert paragraph in set(notes["note"])
+        assert mds.export.methods(result, view) in set(notes["note"])

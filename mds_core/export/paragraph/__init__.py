@@ -13,7 +13,7 @@ from mds_core.view import View
 
 
 def methods(result: Analysis, view: View | None = None, *, cached: Cached = compute) -> str:
-    """A paragraph that states what was done. It is the same for an analysis and for its trimmed copy.
+    """A paragraph that states what was done. That of a trimmed copy lacks only the names of what was chosen.
 
     Parameters:
         result: The analysis.

@@ -12,6 +12,7 @@ from mds_core.distance.formulas import weights_in_words
 from mds_core.distance.options import CONVERSIONS, METRICS, STANDARDIZATIONS
 from mds_core.distance.space import Space
 from mds_core.distance.table import Table
+from mds_core.export.paragraph.choices import with_choices
 from mds_core.support.wording import count
 
 
@@ -39,7 +40,7 @@ def on_distances(result: Analysis) -> Iterator[str]:
 def _step(result: Analysis, fact: Fact) -> str:
     if isinstance(fact, PairsAveraged) and result.method.weights_raters:
         return f"They came from {count(fact.raters, 'respondent')}, whose own values were fitted, not their means."
-    return fact.sentence
+    return with_choices(fact, result.dataset.shape)
 
 
 def _on_metric(table: Table, size: int) -> str:
