@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from mds_core.data.shaping_facts import steps_in
 from mds_core.export import starts_sentence
 from mds_core.insight.on_screen import hidden_axes_note
 from mds_core.samples import SAMPLES
@@ -42,6 +43,7 @@ with top:
     else:
         is_as_read = not (result.dataset.shape.roles or result.dataset.shape.filters)
         lead = source.summary if is_as_read else f"In the file: {source.summary}"
+        lead = steps_in(result.dataset.as_read.facts) or lead  # A link's rows were pooled before it was made.
     fold_notes(lead, notes)
     if result.solution.collapsed:
         st.button("Use a metric fit instead", on_click=change_settings, kwargs={"method": "ratio"}, type="primary")

@@ -4,7 +4,9 @@ import pandas as pd
 from headless import change, go_to, key_of, on_screen, pick, press, ran, session_of, upload
 from surveys import AGREEMENT, BRANDS, TRAITS, answers, grid, pair_list, survey
 
+import mds_core as mds
 from mds_core.data.shape import Filter
+from mds_core.sharing.files import pack
 from pages.shell.widgets.tables import key_for
 
 
@@ -107,3 +109,26 @@ def test_a_matrix_shows_its_annotations_and_filters_by_them_and_by_its_responden
     ran(app.multiselect(key=key_of(app, "filter_values_rows_None")).set_value(["P0", "P1", "P2"]))
     assert "Filtered out: 4 of 6 respondents and 2 of 5 objects." in words(app)
     assert sorted(on_screen(go_to(app, "map")).index) == BRANDS[:3]
+
+
+def test_a_map_of_respondents_offers_to_leave_their_age_out(app):
+    ages = pd.Series([34, 61, 34, 25, 47, 52, 25, 34, 70, 19, 43, 58]).repeat(5).to_numpy()
+    upload(app, survey().assign(sweet=survey(seed=1)["fun"], age=ages).to_csv(index=False))
+    assert not any(each.label.startswith("Leave out") for each in app.button)
+    pick(app, "who (12)")
+    ran(next(each for each in app.button if each.label.startswith("Leave out")).click())
+    assert shape_of(app).roles == (("age", "annotation"),)
+
+
+def test_an_attribute_that_was_taken_out_of_a_grid_is_listed_and_comes_back(app):
+    result = mds.analyze(mds.read(grid(survey())).one_per_header().with_roles({"fresh": "annotation"}))
+    go_to(upload(app, pack(mds.Project(result)), "map.mds"), "data")
+    assert any("Not in the distance" in each.value and "fresh" in each.value for each in app.markdown)
+    assert shape_of(press(app, "Bring back")).roles == (("fresh", "variable"),)
+
+
+def test_a_shared_copy_says_that_its_rows_were_filtered_and_pooled(app):
+    result = mds.analyze(mds.read(survey()).where("region", ["North"]).one_per("brand"))
+    upload(app, pack(mds.trim(mds.Project(result))), "map.mds")
+    assert "kept 20 of 60 rows" in " ".join(each.value for each in [*app.caption, *app.markdown])
+    assert "kept 20 of 60 rows" in words(go_to(app, "data"))

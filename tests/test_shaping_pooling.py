@@ -26,7 +26,7 @@ def test_each_rater_counts_once_for_each_object():
 
 def test_the_rater_is_found_by_structure_and_what_describes_raters_is_set_aside():
     pooled = mds.read(survey()).one_per("brand")
-    assert len(pooled.raters) == 12 and list(pooled.set_aside) == ["age"]
+    assert len(pooled.raters) == 12 and list(pooled.set_aside) == ["age", "region"]
     assert list(pooled.respondents.raters.columns) == ["region", "age"]
     assert "age" in pooled.with_roles({"age": "variable"}).variables
     assert len(mds.read(survey()).raters) == len(mds.read(survey()[[*TRAITS, "brand"]]).one_per("brand").raters) == 0
@@ -151,3 +151,15 @@ def test_alternatives_are_what_their_words_say():
         assert start.shape.dots.objects in offers(start, start.shape)
         for words, other in start.alternatives().items():
             assert words.endswith(f"({len(other.labels)})")
+
+
+def test_pooling_accounts_for_every_variable_and_pools_categories_as_shares_on_request(rng):
+    rows = survey().assign(buy=rng.choice(["no", "yes"], 60))
+    data = mds.read(rows).with_categories(["fun"])
+    brands = data.one_per("brand")
+    assert {*brands.variables, *brands.set_aside, "who", "brand"} == set(rows.columns)
+    assert any("'fun' and 'buy'" in note for note in brands.notes)
+    shares = data.with_roles({"buy": "variable"}).one_per("brand").frame["buy: yes"]
+    assert_allclose(shares, rows["buy"].eq("yes").groupby(rows["brand"]).mean())
+    assert {"buy", "fun"} <= data.one_per_column().set_aside.keys()
+    assert "fun_Zest" in mds.read(grid(rows)).with_categories(["fun_Zest"]).one_per_header().set_aside

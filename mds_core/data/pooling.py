@@ -19,6 +19,11 @@ from mds_core.errors import InputError
 from mds_core.support.arrays import Flags
 from mds_core.support.wording import count, listing
 
+MOST_SHARES = 100
+"""Of the categories in one column, which each become a variable."""
+OF_THE_RESPONDENTS = "describes the respondents"
+FREE_TEXT = "has too many different texts"
+
 
 def one_per_value(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     """The raters and the variables are settled on all the rows, so that a filter cannot change them."""
@@ -30,13 +35,16 @@ def one_per_value(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
         raters = None
     keys = {dots.column, raters and raters.values.name}
     variables = [name for name in _numbers(rows) if name not in keys]
-    answers = _answers_about(rows, objects, raters)
+    words = [name for name in _words(rows) if name not in keys and not objects.decides(rows.frame[name])]
+    asked_for = [name for name in words if name in dict(shape.roles) and _has_few_answers(rows.frame[name])]
+    answers = list(dict.fromkeys([*_answers_about(rows, objects, raters), *asked_for]))
     if not variables and not answers:
         raise _cannot_pool(
             f"There are no numbers to pool for each '{dots.column}'. Score the answers, or add a variable."
         )
     set_aside = _not_about_objects(rows, variables + answers, raters, objects, dict(shape.roles)) if raters else {}
     variables, answers = ([name for name in names if name not in set_aside] for names in (variables, answers))
+    set_aside |= {name: _why_not_pooled(rows.frame[name], raters) for name in words if name not in answers}
     others = rows.attributes.drop(columns=variables)
     own = [name for name in others.columns if name not in keys and objects.decides(others[name])]
     values, notes = rows.frame[variables], []
@@ -65,6 +73,16 @@ def _answers_about(rows: Dataset, objects: Levels, raters: Levels | None) -> lis
     answers = [name for name in answers if not (objects.decides(rows.frame[name]) or raters.decides(rows.frame[name]))]
     amounts = set(rows.numeric_variables) - {objects.values.name, raters.values.name, *rows.indicators}
     return answers if len(answers) > len(amounts) else []
+
+
+def _has_few_answers(column: "pd.Series[Any]") -> bool:
+    return column.nunique() <= MOST_SHARES
+
+
+def _why_not_pooled(words: "pd.Series[Any]", raters: Levels | None) -> str:
+    if raters and raters.decides(words):
+        return OF_THE_RESPONDENTS
+    return "holds categories, which have no mean" if _has_few_answers(words) else FREE_TEXT
 
 
 def _indicators(column: "pd.Series[Any]") -> pd.DataFrame:
@@ -98,7 +116,7 @@ def _not_about_objects(
         if name in chosen:
             continue
         if has_repeats and raters.decides(rows.frame[name]) and not objects.decides(rows.frame[name]):
-            reasons[name] = "describes the respondents"
+            reasons[name] = OF_THE_RESPONDENTS
         elif surveys.is_part_of_design(rows.frame[name], raters, objects):
             reasons[name] = "looks like a session or a serving order"
     return reasons if len(reasons) < len(variables) else {}
@@ -116,7 +134,7 @@ def one_per_header(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     about, raters, values = _by_respondent(rows, kept, list(headers.parts), shape.dots)
     pool = Grid(about, raters, values, columns, how)
     frame = pd.DataFrame(pool.pooled(), index=pd.Index(objects, dtype=str), columns=attributes)
-    set_aside = {name: "is not in the grid" for name in _numbers(rows) if name not in headers.parts}
+    set_aside = {name: "is not in the grid" for name in rows.variables if name not in headers.parts}
     return _pooled(rows, frame, GridPooled(len(raters), how), [], pool=pool, set_aside=set_aside)
 
 
@@ -169,6 +187,7 @@ def one_per_column(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
         raise InputError("Correlations need at least two columns whose values differ between the rows.")
     labels = pd.Index(names, dtype=str)
     set_aside = dict.fromkeys(labels[~varies], "has one value, and so no correlation")
+    set_aside |= {name: "holds no numbers" for name in _words(rows) if name != dots.rater}
     pool = Answers(about, raters, values if varies.all() else values[:, varies])
     frame = pd.DataFrame(pool.pooled(), index=labels[varies], columns=labels[varies], copy=False)
     fact = ColumnsCorrelated(len(values), bool(np.isnan(pool.values).any()))
@@ -257,6 +276,11 @@ def _numbers(rows: Dataset) -> list[str]:
     """Dates have no use as means or correlations."""
     dates = set(rows.frame.select_dtypes("datetime").columns)
     return [name for name in rows.numeric_variables if name not in dates]
+
+
+def _words(rows: Dataset) -> list[str]:
+    numeric = set(rows.numeric_variables)
+    return [name for name in rows.variables if name not in numeric]
 
 
 def how_of(rows: Dataset, dots: Dots) -> How:

@@ -1,5 +1,6 @@
 """What shaping did to the rows and columns."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from mds_core.data.facts import Fact
@@ -84,3 +85,9 @@ class RespondentsCompared(Fact, frozen=True):
     @property
     def sentence(self) -> str:
         return f"The objects were respondents, described by their judgements of {count(self.pairs, 'pair')}."
+
+
+def steps_in(facts: Iterable[Fact]) -> str:
+    """The sentences on filtering and pooling."""
+    kinds = (Filtered, RowsPooled, GridPooled, ColumnsCorrelated, RespondentsCompared)
+    return " ".join(fact.sentence for fact in facts if isinstance(fact, kinds))

@@ -39,6 +39,8 @@ def line() -> None:
             _pooling_menu(present)
         if present.per == "column":
             _columns_menu()
+        if present.per in ("value", "column"):
+            _demographics_button(present)
         if present.per == "row" and as_read().kind == "table" and as_read().frame.shape[1] <= MOST_IN_SIGHT:
             _variables_menu()
         if can_filter:
@@ -94,7 +96,14 @@ def _columns_menu() -> None:
     with st.popover("Columns", icon=":material/checklist:", type="tertiary", key="mapped", on_change="rerun") as menu:
         if menu.open:
             _mapped_columns()
-    if others := outlined(outline.demographics):
+
+
+def _demographics_button(present: Dots) -> None:
+    others: list[str] = outlined(outline.demographics)
+    if others and present.per == "value":
+        with suppress(InputError):
+            others = [name for name in others if name in screen.dataset().variables]
+    if others:
         button(
             literal(f"Leave out {listing(others, 2)}"),
             partial(set_role, others, "annotation"),

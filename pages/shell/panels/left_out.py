@@ -9,8 +9,8 @@ import streamlit as st
 
 from mds_core.data import outline
 from mds_core.data.dataset import Dataset
-from mds_core.data.pooling import set_aside_notes
-from mds_core.data.shaping_facts import Filtered
+from mds_core.data.pooling import FREE_TEXT, set_aside_notes
+from mds_core.data.shaping_facts import Filtered, steps_in
 from mds_core.distance.omissions import Omission
 from mds_core.errors import InputError
 from mds_core.support.wording import count, listing
@@ -62,8 +62,11 @@ def _by_the_reader() -> Iterator[Item]:
 
 def _by_the_shape(data: Dataset | None) -> Iterator[Item]:
     chosen = shape()
+    if earlier := steps_in(as_read().facts):
+        yield Item(f"The rows behind this map were not shared with it. {earlier}")
     if chosen.filters:
         facts = [fact for fact in data.facts if isinstance(fact, Filtered)] if data else []
+        facts = [fact for fact in facts if fact not in as_read().facts]
         lost = " and ".join(f"{fact.of - fact.kept:,} of {count(fact.of, fact.unit)}" for fact in facts)
         yield Item(f"Filtered out: {lost or 'too much'}.", {"Remove the filters": partial(change_shape, filters=())})
     if chosen.excluded:
@@ -75,10 +78,12 @@ def _by_the_shape(data: Dataset | None) -> Iterator[Item]:
     is_key = table.index.isin([chosen.dots.column, chosen.dots.rater, data.raters.name if data else None])
     is_out = (table["role"] == "ignored") | ((table["role"] == "annotation") & table["holds"].isin(["number", "score"]))
     as_variables = partial(set_role, role="variable")
-    if names := list(table.index[is_out & ~is_key]):
+    made = [name for name, role in chosen.roles if role != "variable" and name not in table.index]
+    if names := [*table.index[is_out & ~is_key], *(name for name in made if data and name in data.frame.columns)]:
         yield Item(f"Not in the distance: {listing(names)}.", _one_by_one(names, as_variables))
     for words, names in set_aside_notes(data.set_aside if data else {}).items():
-        yield Item(words, _one_by_one(names, as_variables) if chosen.dots.per == "value" else {})
+        can_return = data and chosen.dots.per == "value" and data.set_aside[names[0]] != FREE_TEXT
+        yield Item(words, _one_by_one(names, as_variables) if can_return else {})
 
 
 def _by_measuring(data: Dataset) -> Iterator[Item]:
