@@ -58,7 +58,8 @@ class Levels:
         for rows in (slice(GLANCE), slice(None)) if len(self) else ():
             codes, own = self.codes[rows], column.iloc[rows].array
             theirs = column.array.take(self.examples[codes])
-            if not (np.asarray(own == theirs, dtype=bool) | (own.isna() & theirs.isna()) | (codes < 0)).all():
+            is_same = np.asarray(own == theirs, dtype=bool)
+            if not (is_same.all() or (is_same | (own.isna() & theirs.isna()) | (codes < 0)).all()):
                 return False
         return True
 

@@ -10,13 +10,14 @@ import pandas as pd
 from mds_core.data import grids, surveys
 from mds_core.data.dataset import Dataset
 from mds_core.data.judgements import Judgements
-from mds_core.data.levels import Levels
+from mds_core.data.levels import GLANCE, Levels
 from mds_core.data.limits import MAX_CELLS, MAX_MATRIX_OBJECTS
 from mds_core.data.pools import FEWEST_FOR_CORRELATION, Answers, Grid, Ratings, by_group
 from mds_core.data.shape import Dots, How, Inapplicable, Role, Shape, no_column, other_part
 from mds_core.data.shaping_facts import ColumnsCorrelated, GridPooled, RespondentsCompared, RowsPooled
 from mds_core.errors import InputError
 from mds_core.support.arrays import Flags
+from mds_core.support.parallel import on_every_core
 from mds_core.support.wording import count, listing
 
 MOST_SHARES = 100
@@ -80,7 +81,8 @@ def _has_few_answers(column: "pd.Series[Any]") -> bool:
 
 
 def _why_not_pooled(words: "pd.Series[Any]", raters: Levels | None) -> str:
-    if raters and raters.decides(words):
+    top = words.iloc[: 20 * GLANCE]  # Only the wording depends on it.
+    if raters and Levels(raters.codes[: len(top)], raters.values).decides(top):
         return OF_THE_RESPONDENTS
     return "holds categories, which have no mean" if _has_few_answers(words) else FREE_TEXT
 
@@ -110,15 +112,15 @@ def _not_about_objects(
     rows: Dataset, variables: list[str], raters: Levels, objects: Levels, chosen: Mapping[str, Role]
 ) -> dict[str, str]:
     """Columns whose means would differ between the objects by accident alone. The user's own choice stands."""
-    reasons = {}
     has_repeats = len(raters.codes) >= 1.5 * len(raters)
-    for name in variables:
-        if name in chosen:
-            continue
-        if has_repeats and raters.decides(rows.frame[name]) and not objects.decides(rows.frame[name]):
-            reasons[name] = OF_THE_RESPONDENTS
-        elif surveys.is_part_of_design(rows.frame[name], raters, objects):
-            reasons[name] = "looks like a session or a serving order"
+
+    def reason(column: "pd.Series[Any]") -> str:
+        if has_repeats and raters.decides(column) and not objects.decides(column):
+            return OF_THE_RESPONDENTS
+        return "looks like a session or a serving order" if surveys.is_part_of_design(column, raters, objects) else ""
+
+    columns = {name: rows.frame[name] for name in variables if name not in chosen}
+    reasons = {name: why for name, why in zip(columns, on_every_core(reason, columns.values()), strict=True) if why}
     return reasons if len(reasons) < len(variables) else {}
 
 
