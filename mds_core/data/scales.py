@@ -19,7 +19,7 @@ MOST_ANSWERS = 15
 FEWEST_SHARING = 3
 """Two columns may share numbered categories, as an origin and a destination do."""
 SLIPS = 0.02
-"""The share of a question's answers that may be mistyped."""
+"""An answer that a larger share of the respondents gave was on offer."""
 
 _NO_ANSWER = re.compile(NO_ANSWER)
 _RANK = re.compile(r"(?i)(\d\d?)(?:st|nd|rd|th|\.?[ºª°])(?: choice| place)?")
@@ -70,7 +70,8 @@ def _with_slips(frame: pd.DataFrame, found: Mapping[str, Scores]) -> dict[str, S
         for scores in batteries:
             steps = {_key(answer): score for answer, score in scores}
             slips = [answer for answer in _said(sizes.index.tolist()) if _key(answer) not in steps]
-            if sizes[slips].sum() <= max(1, SLIPS * sizes.sum()) < sizes.sum() / 4 and len(slips) <= MOST_ANSWERS:
+            are_rare = (sizes[slips] <= max(1, SLIPS * sizes.sum())).all() and len(slips) <= MOST_ANSWERS
+            if are_rare and sizes[slips].sum() < sizes.sum() / 4:
                 own = {answer: _nearest_step(answer, steps) for answer in sizes.index}
                 known = {answer: score for answer, score in (own | dict(scores)).items() if score is not None}
                 mended[name] = _in_order([*(own | dict(scores))], known)
