@@ -292,3 +292,35 @@ def test_a_taxonomy_before_the_samples_shows_species_in_rows(rng):
     counts.insert(0, "Phylum", rng.choice(["Mollusca", "Annelida", "Nematoda"], 20))
     counts.insert(0, "code", [f"t{letter}x" for letter in "abcdefghiklmnopqrstu"])
     assert question(counts.to_csv(index=False)).answers[0].options == {"transpose": True}
+
+
+def test_samples_that_are_headed_like_ids_stay_samples(rng):
+    counts = pd.DataFrame(
+        rng.integers(1, 90, (30, 8)) * (rng.random((30, 8)) < 0.4), list("abcdefghijklmnopqrstuvwxyzABCD")
+    )
+    text = counts.add_prefix("id_").add_suffix("_2018").add_prefix("sp", axis=0).to_csv()
+    assert_allclose(read_back(text, transpose=True).frame, counts.T)
+
+
+def test_objects_of_a_pair_list_may_go_by_two_columns_each(rng):
+    books = list(itertools.product(["iliad", "odyssey"], range(1, 5)))
+    pairs = [(*one, *other, rng.random()) for one, other in itertools.combinations(books, 2)]
+    data = read_back(pd.DataFrame(pairs, columns=["text1", "book1", "text2", "book2", "distance"]).to_csv(index=False))
+    assert len(data.labels) == 8 and data.frame.loc["iliad 1", "iliad 2"] == pytest.approx(pairs[0][-1])
+
+
+def test_a_difference_is_set_aside_and_not_the_mean_that_it_was_taken_from(rng):
+    table = pd.DataFrame(rng.normal(20, 3, (30, 4)), columns=["avg_home", "avg_away", "height", "age"])
+    table.insert(2, "gap", table["avg_home"] - table["avg_away"])
+    assert read_back(table.to_csv(index=False)).roles == {"gap": "annotation"}
+
+
+def test_text_that_became_a_gap_is_not_zero_where_blanks_are():
+    text = "site,a,b,c\nbog,4,,1\nfen,,lost,2\nmoor,3,5,\nwood,,7,9\ntarn,1,2,\n"
+    assert_allclose(read_back(text, bad_cells="gap", blanks="zero").frame["b"], [0, np.nan, 5, 7, 2])
+
+
+def test_another_table_may_begin_with_a_title_and_two_headers():
+    rows = "ash,4,1\nelm,2,7\noak,5,3\nyew,8,8\n"
+    data = read_back(f"tree,a,b\n{rows}\nShares\nplot,A1,B1\nside,N,S\nfir,40,10\nbay,20,70\n")
+    assert list(data.labels) == ["ash", "elm", "oak", "yew"] and noted(data, "another table")

@@ -34,6 +34,7 @@ DATE_HEADER = re.compile(
     + r"( .*)?"
 )
 THING_HEADER = re.compile(_THING)
+SAMPLE_HEADER = re.compile(r"sample ?(id|name|code)?")
 NAME_HEADER = re.compile(rf"(.* )?(name|label|title|nom|nombre|nome)|{_THING}|company|firm|country|city|state|brand")
 MEASURE_HEADER = re.compile(
     r"(.* )?"

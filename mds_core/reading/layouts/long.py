@@ -14,7 +14,7 @@ from mds_core.data.read_options import LeftOut, ReadOptions
 from mds_core.data.reading_facts import BlanksAsZero, RepeatsCombined
 from mds_core.errors import Answer, InputError, Question
 from mds_core.reading import sizes
-from mds_core.reading.grid import Grid, grid_of
+from mds_core.reading.grid import grid_of
 from mds_core.reading.layouts.table import table_dataset, typed_frame
 from mds_core.reading.names import one_spelling
 from mds_core.reading.notes import Notes
@@ -173,16 +173,18 @@ def _with_both_keys(block: Block, label: int, across: int) -> Block:
     row = block.body.row_number(int(is_whole.argmin()))
     either = f"{block.mention(label)} or its {block.mention(across)}"
     # Many blanks may stand for the name above them. Scattered among the species, they are finds with no name.
-    if is_whole.mean() < 0.95 and (block.body.filled[:, label].mean() < 0.95 or _is_said_once(block.body, across)):
+    if is_whole.mean() < 0.95 and (block.body.filled[:, label].mean() < 0.95 or _is_said_once(block, across)):
         raise InputError(f"Row {row} lacks its {either}. A long table needs both in every row.")
     words = f"A row that lacks its {either} was left out: {count(int((~is_whole).sum()), 'row')}, first row {row}."
     return block.with_rows(is_whole).noting(LeftOut(words))
 
 
-def _is_said_once(body: Grid, column: int) -> bool:
+def _is_said_once(block: Block, column: int) -> bool:
     """Whether each name heads a run of blanks: then those are many, or few names come again."""
-    is_filled, codes = body.filled[:, column], coded(body.column(column)).codes
-    return bool(is_filled.mean() < 0.6 or len(np.unique(codes[is_filled])) >= 0.9 * is_filled.sum())
+    is_filled, codes = block.body.filled[:, column], coded(block.body.column(column)).codes
+    # Many finds are named to no lower rank than their family.
+    fewest = 0.3 if vocabulary.says(vocabulary.TAXON_HEADER, block.names[column]) else 0.6
+    return bool(is_filled.mean() < fewest or len(np.unique(codes[is_filled])) >= 0.9 * is_filled.sum())
 
 
 def _cells(objects: Coded, variables: Coded, given: Floats, are_counts: bool, notes: Notes) -> Floats:

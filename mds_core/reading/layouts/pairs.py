@@ -18,7 +18,14 @@ from mds_core.reading.layouts.table import typed_frame
 from mds_core.reading.numerals import flags
 from mds_core.reading.structure import columns, keys, labels
 from mds_core.reading.structure.block import Block
-from mds_core.reading.structure.pair_ends import Ends, are_sides, lists_most_pairs, pair_columns, with_pairs
+from mds_core.reading.structure.pair_ends import (
+    Ends,
+    are_sides,
+    lists_most_pairs,
+    pair_columns,
+    with_compound_names,
+    with_pairs,
+)
 from mds_core.reading.structure.totals import without_total_rows
 from mds_core.support.wording import listing
 
@@ -27,6 +34,7 @@ ALL = "all"
 
 
 def pair_list_in(block: Block, options: ReadOptions) -> Dataset | None:
+    block = with_compound_names(block)
     body = block.body
     if body.width < 3 or body.height < 2:
         return None

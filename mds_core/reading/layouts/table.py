@@ -88,8 +88,11 @@ def _with_content(dataset: Dataset, block: Block, label: int | None, options: Re
     if may_be_zero and np.isnan(values).any() and not counts.are_marked_unknown(block.body):
         counts.check_blanks(values)
     if options.blanks == "zero" and (gaps := count_gaps(frame[variables])):
-        is_code = np.delete(block.body.forms == CODE, [] if label is None else [label], axis=1)
-        filled = frame[variables].fillna(0.0).mask(is_code[:, frame.columns.get_indexer(pd.Index(variables))])
+        is_unknown = np.delete(
+            (block.body.forms == CODE) | block.body.is_text, [] if label is None else [label], axis=1
+        )
+        is_unknown &= frame.isna().to_numpy()
+        filled = frame[variables].fillna(0.0).mask(is_unknown[:, frame.columns.get_indexer(pd.Index(variables))])
         frame = pd.concat([filled, frame.drop(columns=variables)], axis=1)[frame.columns]
         blanks = gaps - count_gaps(filled)
         values = np.nan_to_num(values)

@@ -98,7 +98,13 @@ def _among_further_keys(
         return None
     # A species' family is no sample.
     is_apart = {j: not any(keys[each].determines(keys[j]) for each in named) for j in keys}
-    objects = max(keys, key=lambda j: (is_apart[j], j not in named, not _is_occasion(block, j), len(keys[j])))
+    is_filled = block.body.filled_counts >= 0.95 * block.body.height
+
+    def merit(j: int) -> tuple[int, ...]:
+        is_sample = bool(is_filled[j]) and vocabulary.says(vocabulary.SAMPLE_HEADER, block.names[j])
+        return is_apart[j], j not in named, is_sample, int(is_filled[j]), not _is_occasion(block, j), len(keys[j])
+
+    objects = max(keys, key=merit)
     variables = max(named or keys, key=lambda j: (j != objects, len(keys[j])))
     rows, is_single = block.body.height, len(values) == 1
     is_keyed = len(keys) >= 3 and combinations_in(*keys.values()) == rows

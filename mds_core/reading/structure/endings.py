@@ -57,7 +57,7 @@ def end_of_data(body: Grid, notes: Notes, keep_notes: bool) -> int:
     after_gap = np.flatnonzero(np.diff(body.row_numbers[body.rows]) > 1) + 1
     end = body.height
     for row in after_gap[after_gap >= 2][:1000] if numeric.any() else ():
-        if _starts_a_table(body.take(slice(row, row + 3)), numeric):
+        if _starts_a_table(body.take(slice(row, row + 5)), numeric):
             notes.append(_another_table(body, row))
             end = int(row)
             break

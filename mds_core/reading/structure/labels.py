@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from mds_core.data import vocabulary
 from mds_core.data.multiple_response import separator_of
 from mds_core.data.read_options import ReadOptions
+from mds_core.data.sample_columns import in_a_series
 from mds_core.reading.grid import Grid
 from mds_core.reading.notes import Notes
 from mds_core.reading.numerals import Texts, flags, matches
@@ -62,8 +63,10 @@ def id_columns(block: Block) -> list[int]:
     # Among thousands of counts, an ID stands near an edge.
     whole[500:-500] = False
     marked = [int(j) for j in np.flatnonzero(whole) if _holds_codes(block, int(j)) or _has_id_header(block, int(j))]
-    # `id_1` to `id_16`, all from 1 to 7, ask about identity.
-    if len(items := [j for j in marked if np.fmax.reduce(top[:, j]) <= 10]) >= 5:
+    # `id_1` to `id_16` are samples, or questions about identity.
+    is_serial = in_a_series([block.names[j] for j in marked])
+    items = [j for at, j in enumerate(marked) if is_serial[at] or np.fmax.reduce(top[:, j]) <= 10]
+    if len(items) >= 5:
         marked = [j for j in marked if j not in items or j == 0]
     consecutive = [int(j) for j in np.flatnonzero(whole & unique) if j not in marked and _is_consecutive(block, int(j))]
     # pandas writes nothing over its index, which may be of depths or times.

@@ -1,6 +1,7 @@
 """Which two columns name the objects of a pair list."""
 
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 
 from mds_core.data import vocabulary
 from mds_core.data.read_options import LeftOut
+from mds_core.reading.grid import grid_of
 from mds_core.reading.numerals import flags
 from mds_core.reading.structure import columns, keys, labels
 from mds_core.reading.structure.block import Block
@@ -57,6 +59,29 @@ def pair_columns(block: Block, told: bool) -> Ends | None:
     return (
         last_three if told and body.width <= 4 and last_three in candidates and _overlap(block, *last_three) else None
     )
+
+
+def with_compound_names(block: Block) -> Block:
+    """Where each object of a pair goes by two columns, as in `poem1, book1, poem2, book2`, those become one."""
+    body, names = block.body, block.names
+    if not 5 <= body.width <= 12 or body.height < 10:
+        return block
+    twins = [pair for pair in combinations(range(body.width), 2) if vocabulary.are_twins(*(names[j] for j in pair))]
+    used = np.ravel(twins)
+    if len(set(used)) != 4 or len(twins) != 2 or (body.numbers[:200, used] % 1 > 0).any():
+        return block
+    sides = [list(side) for side in zip(*twins, strict=True)]
+    parts = [keys.coded(body.column(j)) for j in sides[0]]
+    if keys.combinations_in(*parts) < 1.5 * max(map(len, parts)):
+        return block
+    others = [j for j in range(body.width) if j not in used]
+    cells = [*(keys.joined_labels(block, side) for side in sides), *(body.column(j) for j in others)]
+    saved = np.concatenate([np.full(2 * body.height, np.nan), body.numbers[:, others].T.ravel()])
+    grid = grid_of(pa.concat_arrays(cells), body.row_numbers[body.rows], saved)
+    joined = replace(
+        block, body=grid, names=[*(" ".join(names[j] for j in side) for side in sides), *(names[j] for j in others)]
+    )
+    return joined if (0, 1) in _each_pair_once(joined, [(0, 1)]) else block
 
 
 def with_pairs(block: Block, ends: Ends) -> Block:

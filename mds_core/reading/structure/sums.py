@@ -96,12 +96,17 @@ def _sums(block: Block, variables: list[int]) -> list[int]:
             hopeful = hopeful[np.argsort(misses[:, hopeful].sum(axis=0))][:5]
             share = 0.75 if is_named else 0.98
             if made := [j for j in hopeful if _share_made_of(numbers, target, parts[j], terms[j]) >= share]:
-                is_total = vocabulary.says(vocabulary.SUMMARY_HINT, names[target])
+                hinted = [j for j in (target, *np.flatnonzero(parts[made[0]])[:2]) if _hints_at_a_summary(names[j])]
+                is_total = hinted == [target]
                 found.append(variables[target if is_total else _derived(numbers, target, parts[made[0]])])
                 break
     found = list(set(found))
     # In a series that grows evenly, most columns are sums or means of others.
     return sorted(found) if len(found) <= len(variables) / 2 else []
+
+
+def _hints_at_a_summary(name: str) -> bool:
+    return vocabulary.says(vocabulary.SUMMARY_HINT, name)
 
 
 def _derived(numbers: Floats, total: int, parts: Flags) -> int:
