@@ -70,6 +70,7 @@ def test_a_dataframe_is_taken_as_it_is():
 @pytest.mark.parametrize("seed", range(10))
 def test_species_in_rows_are_noticed_though_their_names_say_nothing(seed):
     counts = community(seed)
+    counts = counts.loc[:, counts.any()]
     doubt = only_doubt(read(counts.T, index=True), "samples")
     answered = read(counts.T, index=True, **doubt.answers[0].options)
     assert_allclose(answered.frame.loc[counts.index, counts.columns], counts)
@@ -202,3 +203,30 @@ def test_the_answer_on_what_the_numbers_are_settles_the_empty_rows(app):
     assert "8" in session_of(app).inputs.shape.excluded
     press(app, "Use Euclidean distance")
     assert session_of(app).inputs.settings.metric == "euclidean" and not session_of(app).inputs.shape.excluded
+
+
+def mostly_empty():
+    return community().mul(np.arange(24) % 3 > 0, axis=0)
+
+
+def test_many_empty_samples_are_asked_about_and_one_click_gives_bray_curtis(app):
+    assert len(on_screen(upload(app, text_of(mostly_empty(), index=True)))) == 24
+    press(app, "Leave them out")
+    expected = mds.analyze(read(mostly_empty(), index=True).without_empty_rows())
+    assert expected.settings.metric == "braycurtis" and len(expected.labels) == 16
+    assert_allclose(on_screen(app).abs(), expected.coordinates.abs(), atol=1e-9)
+
+
+def test_the_command_leaves_empty_samples_out_by_the_flags_that_it_names(tmp_path, capsys):
+    (tmp_path / "traps.csv").write_text(text_of(mostly_empty(), index=True))
+    main(["analyze", str(tmp_path / "traps.csv")])
+    assert "--without-empty-rows --metric=braycurtis" in capsys.readouterr().err
+    assert main(["analyze", str(tmp_path / "traps.csv"), "--without-empty-rows", "--metric=braycurtis"]) == 0
+    assert len(capsys.readouterr().out.splitlines()) == 1 + 16
+
+
+@pytest.mark.parametrize(("header", "rows", "columns"), [("nutrient", 3, 30), ("Attribute", 9, 6)])
+def test_variables_in_the_rows_are_asked_about(header, rows, columns, rng):
+    labels = community().columns
+    table = pd.DataFrame(rng.normal(5, 1, (rows, columns)), pd.Index(community().index[:rows], name=header))
+    only_doubt(read(table.set_axis(labels[:columns], axis=1), index=True), "samples")

@@ -233,3 +233,21 @@ def test_a_year_is_never_offered_as_the_value_of_a_long_table():
 
 def test_a_key_that_is_blank_throughout_has_no_level_that_differs():
     assert Levels.of(pd.Series([np.nan] * 4)).decides(pd.Series([1, 2, 3, 4]))
+
+
+def test_a_panel_that_saw_some_of_many_stimuli_opens_on_them_and_not_on_their_kinds(rng):
+    clips = np.concatenate([6 * rng.permutation(10)[:3] + kind for _ in range(25) for kind in range(6)])
+    rows = pd.DataFrame({"participant": np.repeat([f"p{each}x" for each in range(25)], 18)})
+    rows = rows.assign(clip=[f"c{each}.mp4" for each in clips], kind=np.array(list("uvwxyz"))[clips % 6])
+    ratings = pd.DataFrame((clips[:, None] % 6 + rng.integers(1, 3, (450, 3))), columns=["glad", "loud", "fast"])
+    assert opening_shape(read(rows.join(ratings))).dots.column == "clip"
+
+
+def test_finds_that_mostly_lack_a_genus_are_spread_by_their_sample(rng):
+    genera = np.where(rng.random(300) < 0.55, rng.choice([name[7:] for name in TAXA], 300), "")
+    finds = pd.DataFrame({"sample_id": np.repeat(list("abcdef"), 50), "genus": genera})
+    finds = finds.assign(size=[f"class {each}" for each in rng.integers(40, size=300)], count=rng.geometric(0.3, 300))
+    with pytest.raises(Question) as asked:
+        read(finds)
+    data = read(finds, **asked.value.answers[0].options)
+    assert_allclose(data.frame.sum(axis=1), finds[genera != ""].groupby("sample_id")["count"].sum())

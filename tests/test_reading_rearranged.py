@@ -194,7 +194,7 @@ def test_many_variants_in_rows_are_asked_about_though_a_few_make_most_of_each_sa
     shares = rng.lognormal(0, 3, 20_000)[:, None] * rng.lognormal(0, 2, (20_000, 12))
     reads = pd.DataFrame(rng.multinomial(60_000, (shares / shares.sum(axis=0)).T).T).add_prefix("A")
     reads.insert(0, "nev", [f"forward_{row}" for row in reads.index])
-    assert [doubt.answers[0].options for doubt in doubts(read(reads))] == [{"transpose": True}]
+    assert doubts(read(reads))[0].answers[0].options == {"transpose": True}
 
 
 def test_the_semicolons_of_lineages_part_no_cells():

@@ -98,6 +98,9 @@ class Run:
                 del annotations[saved]
                 self.not_applied.append("the annotations that were joined by row number")
         shape, data = self._shaped(data.as_read, shape, annotations)
+        if given.without_empty_rows:
+            data = data.without_empty_rows()
+            shape = shape.changed(excluded=list(dict.fromkeys([*shape.excluded, *data.excluded])))
         if own and not (typed or given.join or given.join_sheet) and data.shape == own.analysis.dataset.shape:
             self.not_applied = []
             return own

@@ -145,6 +145,7 @@ def _add_columns(group: Any) -> None:
     repeated("--category", "COLUMN", "take its numbers as names")
     repeated("--score", ("COLUMN", "ANSWER", "N"), "give an answer in words a number, or 'gap'", nargs=3)
     repeated("--exclude", "LABEL", "keep an object off the map")
+    group.add_argument("--without-empty-rows", action="store_true", help="exclude rows in which nothing was counted")
     group.add_argument("--label-parts", action="store_true", help="make columns of the parts of labels like plot3_2021")
     group.add_argument("--join", metavar="FILE", help="a file of annotations, joined by label")
     group.add_argument("--join-sheet", metavar="NAME", help="a sheet of annotations, in that file or in the main one")

@@ -127,6 +127,12 @@ class Dataset:
         return bool((self.included().frame[self.numeric_variables].select_dtypes("number").to_numpy() < 0).any())
 
     @lazy
+    def empty_rows(self) -> list[str]:
+        """The labels of a table's rows with no number above zero."""
+        numbers = self.frame[self.numeric_variables].select_dtypes("number").to_numpy()
+        return list(self.labels[np.asarray(~(numbers > 0).any(axis=1))].astype(str)) if numbers.size else []
+
+    @lazy
     def attributes(self) -> pd.DataFrame:
         """Every column that can colour or group the map: variables and annotations, own or joined."""
         ignored = [name for name, role in self.roles.items() if role == "ignored"]
@@ -249,6 +255,10 @@ class Dataset:
         """The same data with these objects, and no others, kept off the map."""
         excluded = self.labels.astype(str)[np.unique(positions(self.labels, labels))]
         return self._changed(excluded=excluded)
+
+    def without_empty_rows(self) -> "Dataset":
+        """The same data with the samples in which nothing was counted excluded too, as Bray-Curtis needs."""
+        return self.excluding([*self.excluded, *self.empty_rows])
 
     def with_annotations(self, annotations: pd.DataFrame) -> "Dataset":
         """The same data with more columns, joined by label. Notes list the labels that found no partner."""

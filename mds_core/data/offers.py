@@ -29,12 +29,7 @@ def as_opened(as_read: Dataset) -> Dataset:
     """What `read` returns: the rows, with answers in words scored, and a note on each doubt."""
     shape = Shape(scores=tuple(default_scores(as_read).items()))
     rows = replace(recoded(as_read, shape), shape=shape)
-    advice = [doubt.note for doubt in doubts(rows)]
-    if (empty := _empty_samples(rows)) and not surveys.evident_dots(rows):
-        advice.append(
-            f"Nothing was counted in {listing(empty)}. Bray-Curtis needs such rows excluded, as the dashboard does."
-        )
-    if advice:
+    if advice := [doubt.note for doubt in doubts(rows)]:
         source = replace(as_read.source, advice=tuple(advice))
         as_read = replace(as_read, notes=tuple(dict.fromkeys([*as_read.notes, *advice])), source=source)
     return shaped(as_read, shape)
@@ -60,17 +55,14 @@ def answered(data: Dataset, shape: Shape, options: Mapping[str, Any]) -> Shape:
     if "metric" not in options or not data.rows_are_dots:
         return shape
     by_default = set(_empty_samples(data))
-    counted = replace(data.with_shape(reshaped(data.shape, options)), content="counts")
-    empty = _empty_samples(counted) if options["metric"] == "braycurtis" else []
+    empty = data.with_shape(reshaped(data.shape, options)).empty_rows if options["metric"] == "braycurtis" else []
     return shape.changed(excluded=list(dict.fromkeys([*(n for n in shape.excluded if n not in by_default), *empty])))
 
 
 def _empty_samples(rows: Dataset) -> list[str]:
-    """None if they are many: then an empty sample is a finding, and the default metric gives way instead."""
-    if rows.kind != "table" or rows.content not in ("counts", "reads"):
-        return []
-    is_empty = ~(rows.frame[rows.numeric_variables].select_dtypes("number") > 0).any(axis=1).to_numpy()
-    return list(rows.labels[is_empty].astype(str)) if is_empty.mean() <= MOST_EMPTY else []
+    """None if they are many: then an empty sample may be a finding, and is asked about."""
+    empty = rows.empty_rows if rows.content in ("counts", "reads") else []
+    return empty if len(empty) <= MOST_EMPTY * len(rows.labels) else []
 
 
 def offers(as_read: Dataset, shape: Shape, annotations: Annotations = ()) -> dict[Dots, str]:

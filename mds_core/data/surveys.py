@@ -32,6 +32,10 @@ def names_people(column: object) -> bool:
     return vocabulary.says(vocabulary.PERSON_HEADER, str(column))
 
 
+def names_attributes(column: object) -> bool:
+    return vocabulary.says(_ATTRIBUTES, str(column))
+
+
 def names_occasions(column: object) -> bool:
     return vocabulary.says(vocabulary.OCCASION_HEADER, str(column))
 
@@ -158,13 +162,13 @@ def evident_dots(rows: Dataset) -> Dots | None:
 
 def attribute_column(rows: Dataset) -> str | None:
     """The column that says what each of a respondent's rows rates, where the objects head the other columns."""
-    is_headed = any(vocabulary.says(_ATTRIBUTES, str(name)) for name in rows.frame.columns[:MOST_KEYS])
+    is_headed = any(map(names_attributes, rows.frame.columns[:MOST_KEYS]))
     dots = _rated(rows) if is_headed else None
     return dots.column if dots and _are_attributes(rows, dots) else None
 
 
 def _are_attributes(rows: Dataset, dots: Dots | None) -> bool:
-    is_headed = dots is not None and vocabulary.says(_ATTRIBUTES, dots.column or "")
+    is_headed = dots is not None and names_attributes(dots.column)
     return is_headed and len(rows.numeric_variables) >= 3 and grid_headers(rows) is None
 
 
@@ -183,7 +187,8 @@ def _rated(rows: Dataset) -> Dots | None:
         rated = [objects for objects in rated if answers_in_words(rows, [objects.values.name])][:1]
     if rated:
         # The objects' own groups are crossed with the respondents too.
-        rated = [each for each in rated if not _groups_others(each, rated, max(panels, key=len), rows)]
+        panel = max(panels, key=lambda each: (names_people(each.values.name), len(each)))
+        rated = [each for each in rated if not _groups_others(each, rated, panel, rows)]
         best = max(rated, key=lambda each: _merit(rows, each, keys))
         return Dots("value", str(best.values.name))
     if not is_rated:

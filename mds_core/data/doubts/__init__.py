@@ -25,9 +25,11 @@ _RULES = (
     counts.other_sparse_numbers,
     orientation.samples_in_columns,
     orientation.closed_columns,
+    orientation.variables_in_rows,
     counts.counts_among_measurements,
     counts.abundances,
     columns.stray_numbers,
+    counts.empty_samples,
     columns.coded_categories,
     columns.unused_categories,
 )

@@ -10,6 +10,8 @@ from mds_core.data.doubts.doubt import LETTERS, MOST_COLUMNS, Doubt, are_of_one_
 from mds_core.errors import Answer
 from mds_core.support.wording import listing
 
+_BRAY_CURTIS = {"without_empty_rows": True, "metric": "braycurtis"}
+
 
 def counts_among_measurements(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     """Field sheets have the conditions at each site, and then a column for each species."""
@@ -64,8 +66,21 @@ def abundances(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     is_wide = len(numbers.columns) >= max(5, len(data.variables) / 2)
     if not (is_spread or (is_wide and (_names_taxa(numbers) or _spread_like_abundances(numbers)))):
         return None
-    answers = (Answer("Use Bray-Curtis", {"metric": "braycurtis"}),)
+    answers = (Answer("Use Bray-Curtis", _BRAY_CURTIS if _empty_rows(data) else {"metric": "braycurtis"}),)
     return Doubt("abundances", "Are the numbers counts or abundances?", answers, "They are measurements")
+
+
+def empty_samples(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
+    empty = [] if data.content == "measurements" else _empty_rows(data)
+    if not 0 < len(empty) <= len(data.labels) - len(data.excluded) - 3 or data.has_negatives:
+        return None
+    question = f"Nothing was counted in {listing(empty, 2, LETTERS)}. Should such rows go, so that Bray-Curtis applies?"
+    return Doubt("empty", question, (Answer("Leave them out", _BRAY_CURTIS),), "Keep them")
+
+
+def _empty_rows(data: Dataset) -> list[str]:
+    excluded = set(data.excluded)
+    return [label for label in data.empty_rows if label not in excluded]
 
 
 def _spread_like_abundances(numbers: pd.DataFrame) -> bool:

@@ -16,6 +16,7 @@ LETTERS = 30
 _CALLS = {
     "one_per": "one_per({!r})",
     "one_per_header": "one_per_header({!r})",
+    "without_empty_rows": "without_empty_rows()",
     "category": "with_categories({!r})",
     "annotation": "with_roles(dict.fromkeys({!r}, 'annotation'))",
 }

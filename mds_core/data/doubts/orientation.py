@@ -10,7 +10,7 @@ from mds_core.data import vocabulary
 from mds_core.data.dataset import Dataset
 from mds_core.data.doubts.doubt import Doubt
 from mds_core.data.sample_columns import describing, in_a_series
-from mds_core.data.surveys import has_names
+from mds_core.data.surveys import has_names, names_attributes
 from mds_core.errors import Answer
 from mds_core.support.arrays import Floats
 
@@ -82,6 +82,16 @@ def closed_columns(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
     down, across = data.frame[numbers.columns[:20]].sum(), numbers.sum(axis=1)
     is_closed = (down / down.median() - 1).abs().lt(1e-3).mean() >= 0.9 and across.std() > 0.05 * across.mean()
     return _about_columns(numbers) if is_closed and down.median() > 0 else None
+
+
+def variables_in_rows(data: Dataset, numbers: pd.DataFrame) -> Doubt | None:
+    """By the header of the labels; or since a map of so few dots from so many columns is seldom the aim."""
+    options = data.source.options
+    if options.transpose is not None or options.value_column or options.variable_column or not has_names(data):
+        return None
+    is_headed = names_attributes(data.labels.name) and numbers.shape[1] >= 3
+    are_few = len(data.labels) <= 4 and numbers.shape[1] >= 6 * len(data.labels)
+    return _about_columns(numbers) if is_headed or are_few else None
 
 
 def _about_columns(numbers: pd.DataFrame) -> Doubt:
