@@ -81,6 +81,12 @@ def test_one_slip_does_not_take_a_question_off_the_map(typed, score):
     assert any(f"'{typed}'" in note for note in data.notes)
 
 
+def test_a_few_answers_that_were_written_in_are_gaps():
+    words, codes = answers()
+    words.loc[:2, "b"], codes[:3, 1] = ["It depends", "It depends", "Ask my wife"], np.nan
+    assert_allclose(mds.read(words).frame, codes)
+
+
 def test_a_question_with_many_other_answers_is_not_put_on_the_scale():
     words, _ = answers()
     words.loc[:9, "b"] = "It depends"

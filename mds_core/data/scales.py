@@ -70,7 +70,7 @@ def _with_slips(frame: pd.DataFrame, found: Mapping[str, Scores]) -> dict[str, S
         for scores in batteries:
             steps = {_key(answer): score for answer, score in scores}
             slips = [answer for answer in _said(sizes.index.tolist()) if _key(answer) not in steps]
-            are_rare = (sizes[slips] <= max(1, SLIPS * sizes.sum())).all() and len(slips) <= MOST_ANSWERS
+            are_rare = (sizes[slips] <= max(2, SLIPS * sizes.sum())).all() and len(slips) <= MOST_ANSWERS
             if are_rare and sizes[slips].sum() < sizes.sum() / 4:
                 own = {answer: _nearest_step(answer, steps) for answer in sizes.index}
                 known = {answer: score for answer, score in (own | dict(scores)).items() if score is not None}
