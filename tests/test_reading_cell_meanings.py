@@ -237,6 +237,8 @@ def test_steps_in_brackets_between_worded_ends_are_no_losses(rng):
     steps[:, 3] = steps[:, 3].clip(2, 6)
     cells = pd.DataFrame(steps).map(lambda step: f"({step})" + {1: " never", 7: " very often"}.get(step, ""))
     assert_array_equal(read_back(cells.add_prefix("q").to_csv(index=False)).frame, steps)
+    beside = cells.add_prefix("q").assign(profit=["(5)", "12", "340"] * 20)
+    assert_array_equal(read_back(beside.to_csv(index=False)).frame["profit"], [-5, 12, 340] * 20)
 
 
 def test_limesurveys_codes_may_be_followed_by_their_questions(rng):

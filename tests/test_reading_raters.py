@@ -62,7 +62,9 @@ def test_every_layout_keeps_each_respondents_matrix(layout):
 
 def test_a_pair_list_may_have_a_column_for_each_respondent():
     text = LONG.pivot_table("distance", ["a", "b"], "who", sort=False).to_csv()
-    data = read_back(text, kind="dissimilarity", **question(text).answers[-2].options)
+    options = question(text).answers[-2].options
+    assert "far or near" in str(question(text, **options))
+    data = read_back(text, kind="dissimilarity", **options)
     assert list(data.judgements.raters.index) == RATERS
     assert_allclose(data.frame, OWN.mean(axis=0))
 

@@ -81,6 +81,12 @@ def test_the_methods_paragraph_names_the_choices_and_that_of_a_link_only_counts_
     assert not any(name in shared for name in ("North", "region", "brand", "Zest"))
 
 
+def test_a_filter_on_a_shared_copy_is_not_named_as_the_one_that_made_it():
+    made = mds.analyze(mds.read(survey()).where("region", ["North"]).one_per("brand"))
+    text = mds.export.methods(mds.analyze(mds.trim(mds.Project(made)).analysis.dataset.where("fresh", low=1)))
+    assert "kept 20 of 60 rows." in text and "kept 5 of 5 rows (fresh is at least 1)." in text
+
+
 def test_the_methods_paragraph_names_nobody_who_was_left_out():
     data = mds.read(survey()).where("who", ["P03"], keep=False).one_per("brand").where(None, ["Posh"], keep=False)
     text = mds.export.methods(mds.analyze(data))

@@ -40,7 +40,8 @@ def on_distances(result: Analysis) -> Iterator[str]:
 def _step(result: Analysis, fact: Fact) -> str:
     if isinstance(fact, PairsAveraged) and result.method.weights_raters:
         return f"They came from {count(fact.raters, 'respondent')}, whose own values were fitted, not their means."
-    return with_choices(fact, result.dataset.shape)
+    # The steps that a link's rows went through are none of the present choices.
+    return fact.sentence if fact in result.dataset.as_read.facts else with_choices(fact, result.dataset.shape)
 
 
 def _on_metric(table: Table, size: int) -> str:

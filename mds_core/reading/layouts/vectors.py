@@ -25,25 +25,22 @@ from mds_core.support.wording import count, listing
 def vector_table_in(block: Block, saved: Mapping[int, Floats], options: ReadOptions) -> Dataset | None:
     """`saved` has the vectors that the file holds as numbers, by their column in the file."""
     body = block.body
-    told = None if options.value_column is None else block.find(options.value_column)
-    found = [
-        j
-        for j, text in _first_texts(block).items()
-        if body.columns[j] in saved or spells_a_vector(text) or (j == told and spells_a_short_list(text))
-    ]
-    if not found:
+    texts, is_told = _first_texts(block), options.value_column is not None
+    found = [j for j, text in texts.items() if body.columns[j] in saved or spells_a_vector(text)]
+    short = [j for j, text in texts.items() if is_told and spells_a_short_list(text)]
+    if not (found or short):
         return None
-    if told is None and len(found) > 1:
+    if not is_told and len(found) > 1:
         raise which_vectors({block.title(j): block.option_for(j) for j in found})
-    column = found[0] if told is None else told
-    if column not in found:
+    column = found[0] if options.value_column is None else block.find(options.value_column)
+    if column not in (*found, *short):
         return None
     title, notes = block.title(column), list(block.notes)
     if (source := int(body.columns[column])) in saved:
         vectors = saved[source][body.rows]
     else:
         vectors = vectors_in(pc.if_else(body.is_text[:, column], body.column(column), None), title)
-    rest = block.with_columns([j for j in range(body.width) if j not in found])
+    rest = block.with_columns([j for j in range(body.width) if j not in (*found, column)])
     label = _label_column(rest, options)
     frame = pd.DataFrame(index=row_labels(rest, [] if label is None else [label], notes))
     if rest.body.width > (label is not None):
@@ -54,9 +51,8 @@ def vector_table_in(block: Block, saved: Mapping[int, Floats], options: ReadOpti
 
 def _first_texts(block: Block) -> dict[int, str]:
     body = block.body
-    wordy = np.flatnonzero(body.mostly_text)[:200]
-    rows = body.take(slice(labels.SAMPLE), wordy).is_text.argmax(axis=0)
-    return {int(j): body.cell(int(row), int(j)) for row, j in zip(rows, wordy, strict=True)}
+    wordy = np.flatnonzero(body.mostly_text)[:200].tolist()
+    return {j: body.cell(int(body.take(columns=[j]).is_text.argmax()), j) for j in wordy}
 
 
 def noting_short_lists(block: Block, options: ReadOptions) -> Block:

@@ -65,17 +65,18 @@ def _with_anchors(block: Block, seen: Cells) -> Block:
     values = np.array([steps[text] for text in coded.dictionary.to_pylist()])[coded.indices.to_numpy()]
     ends = sorted((step, text) for text, step in steps.items() if not np.isnan(step))
     legend = ", ".join(f"{step:g} = {scales.words_in(text)}" for step, text in ends)
-    block = with_values(block, cells, values, np.where(np.isnan(values), MARK, NUMBER))
     if any(re.search(r"\(\d+\)", text) for text in steps):
         block = _with_bracketed_steps(block)
+    block = with_values(block, cells, values, np.where(np.isnan(values), MARK, NUMBER))
     note = as_numbers(f"Answers such as '{ends[-1][1]}' were read as their numbers in {titles(block, taken)}.")
     return replace(block, context=(*block.context, legend)).noting(note)
 
 
 def _with_bracketed_steps(block: Block) -> Block:
-    """Beside `(1) never`, `(2)` is the next step, and no accountant's loss."""
+    """Beside `(1) never`, `(2)` is the next step, and no loss: those stand among other amounts."""
     body = block.body
-    cells = Cells.at(body, *np.nonzero((body.numbers < 0) & (body.numbers >= -10)))
+    is_step = (body.numbers < 0) & (body.numbers >= -10)
+    cells = Cells.at(body, *np.nonzero(is_step & (is_step.sum(axis=0) == body.number_counts)))
     cells = cells.where(matches(cells.texts, r"^\(\d\d?\)$"))
     return with_values(block, cells, -body.numbers[cells.rows, cells.columns])
 
