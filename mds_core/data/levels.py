@@ -53,6 +53,10 @@ class Levels:
         is_used = some.sizes > 0
         return Levels(np.append(np.cumsum(is_used) - 1, -1)[some.codes], self.values[is_used])
 
+    def head(self, rows: int) -> "Levels":
+        """For the first rows, with every level."""
+        return Levels(self.codes[:rows], self.values)
+
     def decides(self, column: "pd.Series[Any]") -> bool:
         """Whether the column has one value within each level."""
         for rows in (slice(GLANCE), slice(None)) if len(self) else ():

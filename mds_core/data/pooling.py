@@ -34,16 +34,16 @@ def one_per_value(rows: Dataset, kept: Flags | None, shape: Shape) -> Dataset:
     raters = _given_raters(rows, dots) if dots.rater is not None else surveys.rater_for(rows, objects)
     if how == "sum" and dots.rater is None and raters and not surveys.names_people(raters.values.name):
         raters = None
-    keys = {dots.column, raters and raters.values.name}
+    keys, chosen = {dots.column, raters and raters.values.name}, dict(shape.roles)
     variables = [name for name in _numbers(rows) if name not in keys]
     words = [name for name in _words(rows) if name not in keys and not objects.decides(rows.frame[name])]
-    asked_for = [name for name in words if name in dict(shape.roles) and _has_few_answers(rows.frame[name])]
+    asked_for = [name for name in words if name in chosen and _has_few_answers(rows.frame[name])]
     answers = list(dict.fromkeys([*_answers_about(rows, objects, raters), *asked_for]))
     if not variables and not answers:
         raise _cannot_pool(
             f"There are no numbers to pool for each '{dots.column}'. Score the answers, or add a variable."
         )
-    set_aside = _not_about_objects(rows, variables + answers, raters, objects, dict(shape.roles)) if raters else {}
+    set_aside = _not_about_objects(rows, variables + answers, raters, objects, chosen) if raters else {}
     variables, answers = ([name for name in names if name not in set_aside] for names in (variables, answers))
     set_aside |= {name: _why_not_pooled(rows.frame[name], raters) for name in words if name not in answers}
     others = rows.attributes.drop(columns=variables)
@@ -82,7 +82,7 @@ def _has_few_answers(column: "pd.Series[Any]") -> bool:
 
 def _why_not_pooled(words: "pd.Series[Any]", raters: Levels | None) -> str:
     top = words.iloc[: 20 * GLANCE]  # Only the wording depends on it.
-    if raters and Levels(raters.codes[: len(top)], raters.values).decides(top):
+    if raters and raters.head(len(top)).decides(top):
         return OF_THE_RESPONDENTS
     return "holds categories, which have no mean" if _has_few_answers(words) else FREE_TEXT
 

@@ -72,9 +72,8 @@ def _with_slips(frame: pd.DataFrame, found: Mapping[str, Scores]) -> dict[str, S
             slips = [answer for answer in _said(sizes.index.tolist()) if _key(answer) not in steps]
             are_rare = (sizes[slips] <= max(2, SLIPS * sizes.sum())).all() and len(slips) <= MOST_ANSWERS
             if are_rare and sizes[slips].sum() < sizes.sum() / 4:
-                own = {answer: _nearest_step(answer, steps) for answer in sizes.index}
-                known = {answer: score for answer, score in (own | dict(scores)).items() if score is not None}
-                mended[name] = _in_order([*(own | dict(scores))], known)
+                own = {answer: _nearest_step(answer, steps) for answer in sizes.index} | dict(scores)
+                mended[name] = _in_order(own, {answer: score for answer, score in own.items() if score is not None})
                 break
     return mended
 

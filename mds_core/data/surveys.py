@@ -223,7 +223,7 @@ def _have_answered(raters: Levels, rows: Dataset, keys: list[str]) -> bool:
     """Not if the only numbers are their age and the like, which are the same in all their rows."""
     names = [name for name in rows.numeric_variables[:100] if name not in keys]
     top = rows.frame.iloc[: 4 * GLANCE]
-    some = Levels(raters.codes[: len(top)], raters.values)
+    some = raters.head(len(top))
     return not names or bool(answers_in_words(rows)) or not all(some.decides(top[name]) for name in names)
 
 

@@ -81,8 +81,8 @@ def _numeric_columns(sample: Grid) -> Flags:
 
 def _are_words_the_data(sample: Grid, counts: Indices) -> bool:
     """Whether full rows of words are more than any header has, and several times as many as those of numbers."""
-    has_numbers = counts >= max(1, counts.max() / 8)
-    is_wordy = (counts == 0) & (tally(sample.filled, axis=1) >= tally(sample.filled, axis=1)[has_numbers].max())
+    has_numbers, filled = counts >= max(1, counts.max() / 8), tally(sample.filled, axis=1)
+    is_wordy = (counts == 0) & (filled >= filled[has_numbers].max())
     return bool(is_wordy.sum() >= max(MOST_HEADER_ROWS + 1, 2 * has_numbers.sum()))
 
 
